@@ -1,0 +1,3 @@
+module geak
+
+go 1.26
