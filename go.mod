@@ -1,3 +1,5 @@
 module geak
 
 go 1.26
+
+require github.com/rivo/uniseg v0.4.7 // indirect
