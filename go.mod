@@ -2,4 +2,8 @@ module geak
 
 go 1.26
 
-require github.com/rivo/uniseg v0.4.7 // indirect
+require (
+	github.com/expr-lang/expr v1.18.1
+	github.com/rivo/uniseg v0.4.7
+	pgregory.net/rapid v1.3.0
+)
