@@ -1,0 +1,259 @@
+// Package journal keeps run folders: an append-only file of JSON records, and the documents beside it.
+//
+// A run is a deterministic function of its settings and its replies. So resuming is running it again from
+// the start over an opened journal: Add skips the records that are already there, and the look-ups give
+// back the replies and results that were paid for.
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/gofrs/flock"
+)
+
+// Format is the version of the run folder's layout.
+const Format = 1
+
+const (
+	fileName = "journal.jsonl"
+	lockName = ".lock"
+)
+
+// Journal is a run folder that this process holds for writing. It is safe for concurrent use.
+type Journal struct {
+	dir    string
+	header Header
+	lock   *flock.Flock
+
+	mu      sync.Mutex
+	file    *os.File
+	records map[key]Record
+	broken  error // the first failed write; nothing may follow a torn line
+}
+
+// Create starts a run in dir, which it makes if need be. It never overwrites a run.
+// Files, by name, are stored before the header, so that a folder with a journal has all of them.
+func Create(dir string, header Header, files map[string][]byte) (*Journal, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, writeError(dir, err)
+	}
+	j, err := acquire(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.start(header, files); err != nil {
+		return nil, errors.Join(err, j.Close())
+	}
+	return j, nil
+}
+
+// Open takes up the run in dir again.
+func Open(dir string) (*Journal, error) {
+	if !holdsRun(dir) {
+		return nil, fmt.Errorf("%s is not a run folder: it has no %s", dir, fileName)
+	}
+	j, err := acquire(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.open(); err != nil {
+		return nil, errors.Join(err, j.Close())
+	}
+	return j, nil
+}
+
+func holdsRun(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, fileName))
+	return !errors.Is(err, os.ErrNotExist)
+}
+
+func acquire(dir string) (*Journal, error) {
+	lock := flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, writeError(dir, err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("another geak process is using the run folder %s", dir)
+	}
+	return &Journal{dir: dir, lock: lock}, nil
+}
+
+func (j *Journal) start(header Header, files map[string][]byte) error {
+	if holdsRun(j.dir) {
+		return fmt.Errorf("%s already holds a run: go on with `geak resume %s`, or choose another folder", j.dir, j.dir)
+	}
+	for name, content := range files {
+		if err := j.WriteFile(name, content); err != nil {
+			return err
+		}
+	}
+	header.Format = Format
+	line, err := encode(Record{Header: &header})
+	if err != nil {
+		return err
+	}
+	if err := j.WriteFile(fileName, line); err != nil {
+		return err
+	}
+	return j.open()
+}
+
+func (j *Journal) open() error {
+	records, size, err := load(j.dir)
+	if err != nil {
+		return err
+	}
+	j.header = *records[0].Header
+	j.records = make(map[key]Record, len(records))
+	for _, r := range records {
+		j.records[r.key()] = r
+	}
+	path := filepath.Join(j.dir, fileName)
+	if err := os.Truncate(path, size); err != nil {
+		return writeError(j.dir, err)
+	}
+	j.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	return writeError(j.dir, err)
+}
+
+// Close releases the folder.
+func (j *Journal) Close() error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	var err error
+	if j.file != nil {
+		err = writeError(j.dir, j.file.Close())
+	}
+	return errors.Join(err, j.lock.Unlock())
+}
+
+// Dir is the run folder.
+func (j *Journal) Dir() string { return j.dir }
+
+// Header is the record that the run was created with.
+func (j *Journal) Header() Header { return j.header }
+
+// Add appends, in one write, the records that the journal does not hold yet. They survive the death of
+// the process; call Sync for those that must survive that of the machine. Do not change them afterwards.
+func (j *Journal) Add(records ...Record) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.broken != nil {
+		return j.broken
+	}
+	var lines []byte
+	for _, r := range records {
+		if _, held := j.records[r.key()]; held {
+			continue
+		}
+		line, err := encode(r)
+		if err != nil {
+			return err
+		}
+		lines = append(lines, line...)
+		j.records[r.key()] = r
+	}
+	if len(lines) > 0 {
+		_, err := j.file.Write(lines)
+		j.broken = writeError(j.dir, err)
+	}
+	return j.broken
+}
+
+// Sync waits until all records are on the disk.
+func (j *Journal) Sync() error { return writeError(j.dir, j.file.Sync()) }
+
+func (j *Journal) find(k key) Record {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.records[k]
+}
+
+// Exchange returns the recorded exchange with this ID, or nil.
+func (j *Journal) Exchange(id string) *Exchange {
+	return j.find(key{kind: "exchange", name: id}).Exchange
+}
+
+// Candidate returns the recorded candidate with this ID, or nil.
+func (j *Journal) Candidate(id string) *Candidate {
+	return j.find(key{kind: "candidate", name: id}).Candidate
+}
+
+// Score returns the recorded result of a candidate on an instance, or nil.
+func (j *Journal) Score(candidate, instance string) *Score {
+	return j.find(key{kind: "score", name: candidate, second: instance}).Score
+}
+
+// Instance returns the recorded instance of this name, or nil.
+func (j *Journal) Instance(name string) *Instance {
+	return j.find(key{kind: "instance", name: name}).Instance
+}
+
+// End returns the last record of a finished run, or nil.
+func (j *Journal) End() *End { return j.find(key{kind: "end"}).End }
+
+// Memo returns the value noted under name, or computes and notes it. T must survive JSON unchanged, so it
+// holds no NaN and no infinity.
+func Memo[T any](j *Journal, name string, compute func() (T, error)) (T, error) {
+	if note := j.find(key{kind: "note", name: name}).Note; note != nil {
+		var value T
+		err := json.Unmarshal(note.Value, &value)
+		return value, err
+	}
+	value, err := compute()
+	if err != nil {
+		return value, err
+	}
+	raw, err := json.Marshal(value)
+	if err != nil {
+		return value, err
+	}
+	return value, j.Add(Record{Note: &Note{Key: name, Value: raw}})
+}
+
+// WriteFile replaces a file of the run folder in one step, so that a reader or a crash finds either the
+// old content or the new. The name may hold slashes. Calls for one name must not overlap.
+func (j *Journal) WriteFile(name string, content []byte) error {
+	path := filepath.Join(j.dir, filepath.FromSlash(name))
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return writeError(j.dir, err)
+	}
+	return writeError(j.dir, Replace(path, content))
+}
+
+// Replace writes a file under a fixed temporary name and renames it, so a crash leaves no litter that the
+// next attempt does not take up. The caller must be the path's only writer.
+func Replace(path string, content []byte) error {
+	temporary := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".tmp")
+	file, err := os.Create(temporary)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(temporary))
+	}
+	return os.Rename(temporary, path)
+}
+
+func encode(r Record) ([]byte, error) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false) // programs are full of < and >
+	err := encoder.Encode(r)
+	return line.Bytes(), err
+}
+
+func writeError(dir string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write to the run folder %s: %w", dir, err)
+}
