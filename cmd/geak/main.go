@@ -1,0 +1,105 @@
+// Command geak checks, runs, evolves and compares optimization heuristics written in gk.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// A command is a struct of kong-tagged flags and arguments.
+type command interface {
+	// Run ends soon after ctx does, which is at Ctrl-C.
+	Run(ctx context.Context) error
+}
+
+type commandEntry struct {
+	name, help string
+	command    command
+}
+
+// commands lists the commands in the order of the help page.
+func commands() []commandEntry {
+	return []commandEntry{
+		{"version", "Print geak's version.", &versionCmd{}},
+	}
+}
+
+const (
+	exitFailure = 1 // a file was refused or a program failed
+	exitUsage   = 2 // a wrong call
+)
+
+// errReported ends a command with exitFailure when it has already said why.
+var errReported = errors.New("failed")
+
+// usageError is a wrong call that kong cannot see.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	cmd, err := parse(args)
+	if err != nil {
+		return exitStatus(usageError{err})
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	return exitStatus(cmd.Run(ctx))
+}
+
+// parse shows kong only the command that is called, since reflecting on all of them would
+// be much of a short run's time.
+func parse(args []string) (command, error) {
+	entries, hint := commands(), "geak --help"
+	if i := slices.IndexFunc(entries, func(e commandEntry) bool { return e.name == args[0] }); i >= 0 {
+		entries, hint = entries[i:i+1], "geak "+args[0]+" --help"
+	}
+	parsed, err := newParser(entries).Parse(args)
+	if err != nil {
+		return nil, fmt.Errorf("%w\nSee '%s'", err, hint)
+	}
+	return parsed.Selected().Target.Addr().Interface().(command), nil
+}
+
+func newParser(entries []commandEntry) *kong.Kong {
+	var root struct {
+		Version versionFlag `help:"Print geak's version."`
+	}
+	options := []kong.Option{
+		kong.Name("geak"),
+		kong.Description("Check, run, evolve and compare optimization heuristics written in gk."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+	}
+	for _, e := range entries {
+		options = append(options, kong.DynamicCommand(e.name, e.help, "", e.command))
+	}
+	return kong.Must(&root, options...)
+}
+
+func exitStatus(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errReported):
+	case errors.Is(err, context.Canceled):
+		notef("geak: interrupted")
+	default:
+		notef("geak: %v", err)
+	}
+	if errors.As(err, new(usageError)) {
+		return exitUsage
+	}
+	return exitFailure
+}
