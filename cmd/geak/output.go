@@ -4,23 +4,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"geak/runtime/report/table"
 )
 
-// safe escapes what a terminal would obey or hide, and keeps line breaks and tabs.
+// safe escapes what a terminal would obey or hide, and keeps line breaks.
 func safe(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
+	lines := strings.Split(strings.ReplaceAll(text, "\t", " "), "\n")
+	for i, line := range lines {
+		lines[i] = table.Printable(line)
 	}
-	return b.String()
+	return strings.Join(lines, "\n")
 }
 
 // printf writes a line of results to standard output.
@@ -41,27 +36,8 @@ func printJSON(value any) (err error) {
 	return err
 }
 
-// printTable aligns rows in columns. align has a letter for each column: l or r.
-func printTable(align string, rows [][]string) {
-	oneLine := strings.NewReplacer("\n", `\n`, "\t", " ")
-	widths := make([]int, len(align))
-	for _, row := range rows {
-		for c := range row {
-			row[c] = safe(oneLine.Replace(row[c]))
-			widths[c] = max(widths[c], utf8.RuneCountInString(row[c]))
-		}
-	}
-	lines := make([]string, len(rows))
-	for r, row := range rows {
-		for c, cell := range row {
-			padding := strings.Repeat(" ", widths[c]-utf8.RuneCountInString(cell))
-			if align[c] == 'r' {
-				lines[r] += padding + cell + "  "
-			} else {
-				lines[r] += cell + padding + "  "
-			}
-		}
-		lines[r] = strings.TrimRight(lines[r], " ")
-	}
-	printf("%s", strings.Join(lines, "\n"))
+// printTable writes a table to standard output.
+func printTable(t *table.Table) (err error) {
+	withoutProgress(func() { err = t.Write(os.Stdout, table.Terminal) })
+	return err
 }
