@@ -1,0 +1,61 @@
+// Package graph is GEAKG's symbolic executor: it walks a snapshot's edges, applies the operators
+// of the roles that it comes to, and lets the snapshot's rules decide what to keep. Solving and
+// training use this one walk.
+package graph
+
+import (
+	"geak/runtime/graph/condition"
+	"geak/runtime/problem"
+)
+
+// Options are the budget and the seed of one search. It ends with the first budget that is spent.
+type Options struct {
+	Seed  uint64
+	Fuel  int64       // 0: no limit
+	Evals int         // distinct evaluations of a binding.Counted problem, else operator calls; 0: no limit
+	Stop  func() bool // polled about every 0.1 ms, also inside operators; may be nil
+	// Observe, if set, is told of every episode, which it must not keep. It costs no fuel.
+	Observe func(*Episode)
+}
+
+// Result is the best solution that a search met.
+type Result struct {
+	Solution    problem.Solution
+	Cost        float64 // as operators see it: lower is better
+	Fuel        int64   // as Options.Fuel, it repeats the search exactly
+	Evaluations int     // as Options.Evals counts them
+	Episodes    int
+	Failures    []Failure
+}
+
+// Failure tells why an operator was set aside.
+type Failure struct {
+	Operator int    // index in the snapshot's Operators
+	Status   string // runtime_error, out_of_fuel, out_of_memory or invalid_result
+	Message  string // with the line
+}
+
+// NoRule stands for a decision that no rule asked for.
+const NoRule = -1
+
+// Step is one operator call.
+type Step struct {
+	Edge, Operator int             // indices in the snapshot
+	Rule           int             // the rule that chose the phase or the level, or NoRule
+	State          condition.State // at the choice
+	Fuel           int64
+	Evaluations    int
+	Before, After  float64 // costs
+}
+
+// Episode is a path through the graph that is judged as a whole: a construction or a kick, and
+// the descent after it. The last of a search may be cut short by the budget.
+type Episode struct {
+	Steps         []Step
+	Restart       bool    // it began from nothing
+	Before, After float64 // the cost that it started from and ended on
+	Best          float64 // the best cost so far, this episode included
+	Accepted      bool    // the search goes on from After, not from Before
+	Rule          int     // the rule that accepted a worse solution, or NoRule
+	Fuel          int64
+}
