@@ -17,3 +17,5 @@ require (
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/tools v0.26.0 // indirect
 )
+
+require github.com/alecthomas/participle/v2 v2.1.4

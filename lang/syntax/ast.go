@@ -5,7 +5,15 @@ import "geak/lang/diag"
 
 // File is a parsed program or document.
 type File struct {
-	Body []*Stmt
+	Body     []*Stmt
+	Comments []string // after the last statement; "" is a blank line
+}
+
+// Notes are the comments around one line. Each includes its "#"; "" is a blank line.
+type Notes struct {
+	Before   []string
+	Trailing string
+	After    []string // they close the block that the line's statement ends
 }
 
 // ExprKind tells which fields of an Expr are in use.
@@ -43,6 +51,7 @@ const (
 )
 
 // Expr is an expression. One node type serves all kinds, so that trees are easy to walk and rewrite.
+// Pos is that of the operator or attribute name if there is one, and else where the expression starts.
 type Expr struct {
 	Kind    ExprKind
 	Pos     diag.Pos
@@ -106,7 +115,9 @@ type Stmt struct {
 	Decorators []*Expr
 	Aliases    []Alias
 	Words      []Word
-	When       *Word // the raw text after "when"
+	When       *Word  // the raw text after "when"
+	Notes      *Notes // may be nil
+	ElseNotes  *Notes // those of the "else" line; nil for an elif
 }
 
 // Alias is one "Name as As" of an import. Name may be dotted or "*"; As may be empty.
