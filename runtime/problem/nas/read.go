@@ -1,0 +1,102 @@
+package nas
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+)
+
+// MaxBytes limits a table's file, after decompression. The published ones take under 3 MB.
+const MaxBytes = 32 << 20
+
+// dataSet is one table of a file. Its name is empty if the file can hold only one.
+type dataSet struct {
+	name  string
+	table *Table
+}
+
+// Claims reports whether a file's name is that of a table.
+func Claims(path string) bool {
+	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
+	case ".csv", ".bench":
+		return true
+	}
+	return false
+}
+
+// ReadFile returns the data sets of a CSV table or a published .bench file, compressed or not.
+// If name is not empty, it returns that data set alone.
+func ReadFile(path, name string, objective Objective) ([]*Table, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	stem := filepath.Base(path)
+	var content io.Reader = file
+	if strings.EqualFold(filepath.Ext(stem), ".gz") {
+		stem = stem[:len(stem)-len(".gz")]
+		if content, err = gzip.NewReader(file); err != nil {
+			return nil, fmt.Errorf("not a gzip file: %w", err)
+		}
+	}
+	data, err := io.ReadAll(io.LimitReader(content, MaxBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("the file is cut short or damaged: %w", err)
+	}
+	return Parse(data, strings.TrimSuffix(stem, filepath.Ext(stem)), name, objective)
+}
+
+// Parse is ReadFile for a file's content, after decompression. Stem starts the names of the tables.
+func Parse(data []byte, stem, name string, objective Objective) ([]*Table, error) {
+	if len(data) > MaxBytes {
+		return nil, fmt.Errorf("a table may take %d MB at most, after decompression", MaxBytes>>20)
+	}
+	read := readCSV
+	if bytes.HasPrefix(data, []byte{opProto}) {
+		read = readBench
+	}
+	sets, err := read(data, objective)
+	if err != nil {
+		return nil, err
+	}
+	var tables []*Table
+	var names []string
+	for _, set := range sets {
+		table, full := set.table.narrowed(), stem+"#"+set.name
+		if set.name == "" {
+			set.name, full = stem, stem
+		}
+		if names = append(names, set.name); name != "" && plain(name) != plain(set.name) {
+			continue
+		}
+		table.SetName(full)
+		if err := table.finish(); err != nil {
+			return nil, err
+		}
+		tables = append(tables, table)
+	}
+	if len(tables) == 0 {
+		return nil, fmt.Errorf("there is no data set %q; the file has %s", name, strings.Join(names, ", "))
+	}
+	return tables, nil
+}
+
+// plain keeps letters and digits only, so that ImageNet16-120 is imagenet16_120.
+func plain(name string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+var errNoTable = errors.New("this is no NAS table: it needs a header with the columns cell, NAME_valid and NAME_test " +
+	"(NAS-Bench-201), or link, ops, valid_perf and perf (NAS-Bench-Graph)")
