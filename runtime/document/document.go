@@ -77,13 +77,14 @@ func (r *Reader) Unknown(stmt *syntax.Stmt, keywords ...string) {
 	if stmt.Kind == syntax.Declaration {
 		what = "`" + stmt.Name + "`"
 	}
-	r.Fault(stmt.Pos, "unknown-declaration", what+" has no meaning here", "use one of: "+strings.Join(keywords, ", "))
+	r.Fault(stmt.Pos, "unknown-declaration", what+" has no meaning here",
+		cmp.Or(diag.DidYouMean(stmt.Name, keywords), "use one of: "+strings.Join(keywords, ", ")))
 }
 
 // Docstring splits the docstring, if there is one, from the rest of a block.
 func Docstring(body []*syntax.Stmt) (doc string, rest []*syntax.Stmt) {
-	if len(body) > 0 && body[0].Kind == syntax.Eval && body[0].Value.Kind == syntax.String {
-		return body[0].Value.Text, body[1:]
+	if len(body) > 0 && body[0].IsText() {
+		return syntax.Docstring(body), body[1:]
 	}
 	return "", body
 }

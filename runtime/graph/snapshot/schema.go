@@ -85,10 +85,22 @@ func (s *Schema) Role(name string) int {
 // RoleName returns the name of a role, or "start" for Start.
 func (s *Schema) RoleName(role int) string {
 	if role == Start {
-		return "start"
+		return startName
 	}
 	return s.Roles[role].Name
 }
+
+// RoleNames returns the names of all roles, in order.
+func (s *Schema) RoleNames() []string {
+	names := make([]string, len(s.Roles))
+	for i, role := range s.Roles {
+		names[i] = role.Name
+	}
+	return names
+}
+
+// EdgeName returns "from -> to".
+func (s *Schema) EdgeName(from, to int) string { return s.RoleName(from) + " -> " + s.RoleName(to) }
 
 // CategoryOf returns the category of a role.
 func (s *Schema) CategoryOf(role int) Category { return s.Categories[s.Roles[role].Category] }
@@ -107,6 +119,11 @@ func (s *Schema) Forbids(from, to int) bool {
 }
 
 func (s *Schema) pair(from, to int) Pair { return Pair{s.Roles[from].Category, s.Roles[to].Category} }
+
+// Operator returns the index of the named operator, or -1.
+func (k *Knowledge) Operator(name string) int {
+	return slices.IndexFunc(k.Operators, func(o Operator) bool { return o.Name() == name })
+}
 
 // OperatorsOf returns the indices of a role's operators.
 func (k *Knowledge) OperatorsOf(role int) []int {

@@ -11,6 +11,8 @@ import (
 // Start is the From of an edge that enters the graph.
 const Start = -1
 
+const startName = "start"
+
 // The ranges of an edge's numbers. Operators' pheromones have the same bounds.
 const (
 	MinPheromone, MaxPheromone = 0.001, 1.0
@@ -150,7 +152,7 @@ func (s *Snapshot) Edge(from, to int) int {
 func (s *Schema) Describe(r Rule) string {
 	text := r.Action.String()
 	if r.Action.OnEdge() {
-		text += " " + s.RoleName(r.From) + " -> " + s.RoleName(r.To)
+		text += " " + s.EdgeName(r.From, r.To)
 	}
 	if r.When != nil {
 		text += " when " + r.When.Text

@@ -1,0 +1,51 @@
+package snapshot
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"geak/schemas"
+)
+
+// StandardSchemas names the embedded schemas.
+func StandardSchemas() []string { return []string{"optimization", "architecture"} }
+
+var parsedSchemas sync.Map // name to *Schema
+
+// standardSchema returns an embedded schema, or nil.
+func standardSchema(name string) *Schema {
+	if !slices.Contains(StandardSchemas(), name) {
+		return nil
+	}
+	if schema, ok := parsedSchemas.Load(name); ok {
+		return schema.(*Schema)
+	}
+	text, _ := schemas.FS.ReadFile(name + ".gk")
+	s, err := Parse(string(text))
+	if err != nil {
+		panic("std:" + name + ": " + err.Error())
+	}
+	parsedSchemas.Store(name, s.Schema)
+	return s.Schema
+}
+
+// isStandard reports whether a text is that of the embedded schema with this name.
+func isStandard(name, text string) bool {
+	embedded, err := schemas.FS.ReadFile(name + ".gk")
+	return err == nil && string(embedded) == text
+}
+
+// Load parses a file, or the embedded document that std:NAME names.
+func Load(name string) (*Snapshot, error) {
+	text, err := os.ReadFile(name)
+	if std, ok := strings.CutPrefix(name, "std:"); ok {
+		text, err = fs.ReadFile(schemas.FS, std+".gk")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return Parse(string(text))
+}
