@@ -50,7 +50,7 @@ func (js *JobShop) Cost(s Solution) (float64, error) {
 			if start < ready {
 				return 0, fmt.Errorf("step %d of job %d starts at %d, but the job is ready only at %d", step, j, start, ready)
 			}
-			if start > MaxMagnitude*MaxOperations {
+			if start > MaxDuration*MaxOperations {
 				return 0, fmt.Errorf("step %d of job %d starts later than any schedule needs", step, j)
 			}
 			ready = start + job[step].Duration

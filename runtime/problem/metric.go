@@ -84,14 +84,51 @@ func NewMatrixMetric(n int, weights []float64) *Metric {
 // UnitGrid is the side, in file units, of the square that generated instances lie in.
 const UnitGrid = 1e6
 
+// OnUnitGrid is a point of the unit square in the file units of generated instances.
+func OnUnitGrid(x, y float64) Point { return Point{math.Round(x * UnitGrid), math.Round(y * UnitGrid)} }
+
 // NewUnitMetric places n × 2 coordinates of the unit square on the grid of generated
 // instances, so that a file written from it is the same instance.
 func NewUnitMetric(coordinates []float64) *Metric {
 	points := make([]Point, len(coordinates)/2)
 	for i := range points {
-		points[i] = Point{math.Round(coordinates[2*i] * UnitGrid), math.Round(coordinates[2*i+1] * UnitGrid)}
+		points[i] = OnUnitGrid(coordinates[2*i], coordinates[2*i+1])
 	}
 	return NewMetric(Nearest, points)
+}
+
+// MetricOf is the metric of a TSP or CVRP, and nil for another instance.
+func MetricOf(inst Instance) *Metric {
+	switch inst := inst.(type) {
+	case *TSP:
+		return inst.Metric
+	case *CVRP:
+		return inst.Metric
+	}
+	return nil
+}
+
+// Reordered is the metric whose node i is m's node order[i].
+func (m *Metric) Reordered(order []int) *Metric {
+	if m.rule != Explicit {
+		return NewSpatialMetric(m.rule, gather(m.points, order), gather(m.heights, order))
+	}
+	weights := make([]float64, 0, len(order)*len(order))
+	for _, i := range order {
+		weights = append(weights, gather(m.weights[i*m.n:], order)...)
+	}
+	return NewMatrixMetric(len(order), weights)
+}
+
+func gather[T any](values []T, order []int) []T {
+	if values == nil {
+		return nil
+	}
+	gathered := make([]T, len(order))
+	for k, i := range order {
+		gathered[k] = values[i]
+	}
+	return gathered
 }
 
 // Size is the number of nodes.
@@ -109,6 +146,9 @@ func (m *Metric) Planar() bool { return m.rule <= Maximum }
 
 // Points are the nodes' places in the file's own units, or nil for a matrix.
 func (m *Metric) Points() []Point { return m.points }
+
+// Heights are the nodes' third coordinates, if the rule is Spatial.
+func (m *Metric) Heights() []float64 { return m.heights }
 
 // Dist is the distance from node i to node j in the file's own units; 0 if they are one node.
 func (m *Metric) Dist(i, j int) float64 {

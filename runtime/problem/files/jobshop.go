@@ -1,0 +1,187 @@
+package files
+
+import (
+	"slices"
+	"strings"
+
+	"geak/runtime/problem"
+)
+
+// row is a line of whole numbers.
+type row struct {
+	line   int
+	values []int
+}
+
+// block is the lines of one job shop: `jobs machines ...`, and the rows below it.
+type block struct {
+	name     string
+	head     row
+	rows     []row
+	taillard bool // it has the captions Times and Machines
+}
+
+// parseJobShops reads one job shop or several, with text between them.
+func parseJobShops(text string) (*File, error) {
+	blocks, err := splitBlocks(newScanner(text))
+	if err != nil {
+		return nil, err
+	}
+	file := &File{}
+	for _, b := range blocks {
+		js, err := b.jobShop()
+		if err != nil {
+			return nil, err
+		}
+		if len(blocks) > 1 {
+			js.SetName(strings.Clone(b.name))
+		}
+		file.Instances = append(file.Instances, js)
+	}
+	return file, nil
+}
+
+func splitBlocks(s *scanner) (blocks []*block, err error) {
+	var open *block
+	name, numbers := "", 0
+	for s.nextLine() {
+		keyword, value := cutKeyword(s.line)
+		switch {
+		case open != nil && (keyword == "TIMES" || keyword == "MACHINES"):
+			open.taillard = true
+		case open != nil && keyword == "PROCESSING":
+			return nil, s.errorf("this is a flow shop, which geak reads as a user-defined problem, in JSON")
+		case !startsNumber(s.line) || open == nil && strings.Trim(s.line, "0123456789 \t") != "":
+			open = nil
+			if keyword == "INSTANCE" {
+				name = value
+			}
+		default:
+			if numbers += countWords(s.line); numbers > 3*problem.MaxOperations {
+				return nil, s.errorf("the file holds more than the limit of %d operations", problem.MaxOperations)
+			}
+			r := row{line: s.number}
+			if r.values, err = s.ints(); err != nil {
+				return nil, err
+			}
+			if open == nil {
+				open, name = &block{name: name, head: r}, ""
+				blocks = append(blocks, open)
+			} else {
+				open.rows = append(open.rows, r)
+			}
+		}
+	}
+	if len(blocks) == 0 {
+		return nil, ErrUnknownFormat
+	}
+	return blocks, nil
+}
+
+// step is an operation as its file gives it.
+type step struct {
+	problem.Operation
+	line int
+}
+
+func (b *block) jobShop() (*problem.JobShop, error) {
+	if len(b.head.values) < 2 || min(b.head.values[0], b.head.values[1]) < 1 {
+		return nil, errorAt(b.head.line, "a job shop starts with its numbers of jobs and machines")
+	}
+	jobs, machines := b.head.values[0], b.head.values[1]
+	if jobs > problem.MaxOperations/machines {
+		return nil, errorAt(b.head.line, "%d jobs on %d machines are above the limit of %d operations", jobs, machines, problem.MaxOperations)
+	}
+	steps, err := b.steps(jobs, machines)
+	if err != nil {
+		return nil, err
+	}
+	return newJobShop(steps, machines)
+}
+
+func (b *block) steps(jobs, machines int) ([][]step, error) {
+	var values, lines []int
+	for _, r := range b.rows {
+		values = append(values, r.values...)
+		lines = append(lines, slices.Repeat([]int{r.line}, len(r.values))...)
+	}
+	size := jobs * machines
+	if len(values) != 2*size {
+		return b.unevenSteps(jobs, machines, len(values))
+	}
+	matrices := b.taillard || len(b.rows) == 2*jobs && arePermutations(values[size:], machines)
+	steps := make([]step, size)
+	for k := range steps {
+		machine, duration := 2*k, 2*k+1
+		if matrices {
+			machine, duration = size+k, k
+		}
+		steps[k] = step{problem.Operation{Machine: values[machine], Duration: values[duration]}, lines[machine]}
+	}
+	return slices.Collect(slices.Chunk(steps, machines)), nil
+}
+
+// arePermutations reports whether each run of m values holds the machines 1 to m.
+func arePermutations(values []int, m int) bool {
+	for run := range slices.Chunk(values, m) {
+		if problem.CheckPermutation(shifted(run, -1), m, "machine") != nil {
+			return false
+		}
+	}
+	return true
+}
+
+func shifted(values []int, by int) []int {
+	result := make([]int, len(values))
+	for k, v := range values {
+		result[k] = v + by
+	}
+	return result
+}
+
+// unevenSteps reads jobs of different lengths, one a line. If half the jobs or more have a step
+// for each machine, the others are taken to be damaged.
+func (b *block) unevenSteps(jobs, machines, numbers int) ([][]step, error) {
+	uneven := slices.DeleteFunc(slices.Clone(b.rows), func(r row) bool { return len(r.values) == 2*machines })
+	if len(b.rows) != jobs || b.taillard {
+		last := slices.Concat([]row{b.head}, b.rows)[len(b.rows)]
+		return nil, errorAt(last.line, "the job shop ends after %d numbers, but %d jobs on %d machines have %d", numbers, jobs, machines, 2*jobs*machines)
+	}
+	if i := slices.IndexFunc(uneven, func(r row) bool { return len(r.values)%2 != 0 }); i >= 0 || len(uneven) <= (jobs+1)/2 {
+		r := uneven[max(i, 0)]
+		return nil, errorAt(r.line, "this job has %d numbers, but %d pairs of machine and duration are %d", len(r.values), machines, 2*machines)
+	}
+	steps := make([][]step, jobs)
+	for j, r := range b.rows {
+		for pair := range slices.Chunk(r.values, 2) {
+			steps[j] = append(steps[j], step{problem.Operation{Machine: pair[0], Duration: pair[1]}, r.line})
+		}
+	}
+	return steps, nil
+}
+
+// newJobShop numbers the machines from 0, which the file does if any is 0 or none is the last.
+func newJobShop(jobs [][]step, machines int) (*problem.JobShop, error) {
+	uses := func(machine int) bool {
+		return slices.ContainsFunc(jobs, func(job []step) bool {
+			return slices.ContainsFunc(job, func(s step) bool { return s.Machine == machine })
+		})
+	}
+	first := 0
+	if uses(machines) && !uses(0) {
+		first = 1
+	}
+	js := &problem.JobShop{Machines: machines, Jobs: make([][]problem.Operation, len(jobs))}
+	for j, job := range jobs {
+		for _, s := range job {
+			if s.Machine < first || s.Machine >= first+machines {
+				return nil, errorAt(s.line, "machine %d is not among the machines %d to %d", s.Machine, first, first+machines-1)
+			}
+			if s.Duration < 0 || s.Duration > problem.MaxDuration {
+				return nil, errorAt(s.line, "a duration lies between 0 and %d, and %d does not", problem.MaxDuration, s.Duration)
+			}
+			js.Jobs[j] = append(js.Jobs[j], problem.Operation{Machine: s.Machine - first, Duration: s.Duration})
+		}
+	}
+	return js, nil
+}

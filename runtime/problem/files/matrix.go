@@ -1,0 +1,92 @@
+package files
+
+import "geak/runtime/problem"
+
+// layout says which columns of each row an EDGE_WEIGHT_SECTION lists. A triangle listed by
+// columns is the opposite triangle listed by rows.
+type layout struct{ below, diagonal, above bool }
+
+func layoutNamed(name string) (layout, bool) {
+	switch name {
+	case "FULL_MATRIX":
+		return layout{below: true, diagonal: true, above: true}, true
+	case "UPPER_ROW", "LOWER_COL":
+		return layout{above: true}, true
+	case "LOWER_ROW", "UPPER_COL":
+		return layout{below: true}, true
+	case "UPPER_DIAG_ROW", "LOWER_DIAG_COL":
+		return layout{diagonal: true, above: true}, true
+	case "LOWER_DIAG_ROW", "UPPER_DIAG_COL":
+		return layout{below: true, diagonal: true}, true
+	}
+	return layout{}, false
+}
+
+func (l layout) columns(row, n int) (from, to int) {
+	from, to = row, row+1
+	if l.below {
+		from = 0
+	} else if !l.diagonal {
+		from = row + 1
+	}
+	if l.above {
+		to = n
+	} else if !l.diagonal {
+		to = row
+	}
+	return from, to
+}
+
+func (l layout) size(n int) (size int) {
+	for row := range n {
+		from, to := l.columns(row, n)
+		size += to - from
+	}
+	return size
+}
+
+func (t *tsplib) matrix() (*problem.Metric, error) {
+	if t.n > problem.MaxMatrixNodes {
+		return nil, errorAt(t.line("DIMENSION"), "DIMENSION %d is above the limit of %d nodes for a matrix", t.n, problem.MaxMatrixNodes)
+	}
+	name := t.choice("EDGE_WEIGHT_FORMAT")
+	layout, ok := layoutNamed(name)
+	if !ok {
+		return nil, errorAt(t.line("EDGE_WEIGHT_FORMAT"), "a matrix needs an EDGE_WEIGHT_FORMAT such as FULL_MATRIX or LOWER_DIAG_ROW, not %.40q", name)
+	}
+	e, err := t.require("EDGE_WEIGHT_SECTION")
+	if err != nil {
+		return nil, err
+	}
+	s, found := e.body, 0
+	for ; s.token() != ""; found++ {
+	}
+	if want := layout.size(t.n); found != want {
+		return nil, s.errorf("EDGE_WEIGHT_SECTION ends after %d weights, but %s with DIMENSION %d has %d", found, name, t.n, want)
+	}
+	return readWeights(e.body, layout, t.n)
+}
+
+func readWeights(s scanner, l layout, n int) (*problem.Metric, error) {
+	weights := make([]float64, n*n)
+	for i := range n {
+		for j, to := l.columns(i, n); j < to; j++ {
+			word := s.token()
+			if i == j {
+				continue // the diagonal holds a filler of any size
+			}
+			w, err := s.float(word)
+			if err != nil {
+				return nil, err
+			}
+			if w < 0 {
+				return nil, s.errorf("the weight %s is negative", word)
+			}
+			weights[i*n+j] = w
+			if l.below != l.above {
+				weights[j*n+i] = w
+			}
+		}
+	}
+	return problem.NewMatrixMetric(n, weights), nil
+}

@@ -1,0 +1,215 @@
+package files
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"geak/runtime/problem"
+)
+
+// Claim is what a solution file says. Only its form has been checked.
+type Claim struct {
+	Solution problem.Solution
+	Cost     string // as the file writes it; "" if it states none
+}
+
+// Agrees reports whether the stated cost, if any, is cost to the digits that are written.
+func (c Claim) Agrees(cost float64) bool {
+	stated, err := strconv.ParseFloat(c.Cost, 64)
+	if err != nil {
+		return c.Cost == ""
+	}
+	_, decimals, _ := strings.Cut(c.Cost, ".")
+	lastDigit := math.Pow10(-len(decimals))
+	return math.Abs(stated-cost) < max(0.99*lastDigit, 1e-12*math.Abs(cost))
+}
+
+// ParseSolution reads a solution of an instance: in its problem's standard form, or as JSON.
+func ParseSolution(inst problem.Instance, text string) (Claim, error) {
+	text = plainSigns(text)
+	start := strings.TrimSpace(text)
+	if start == "" {
+		return Claim{}, errorAt(1, "the file is empty")
+	}
+	if !strings.ContainsAny(start[:1], `[{"`) {
+		switch inst := inst.(type) {
+		case *problem.TSP:
+			return parseTour(inst, text)
+		case *problem.CVRP:
+			return parseRoutes(text)
+		case *problem.JobShop:
+			return parseStartTimes(text)
+		case *problem.QAP:
+			return parseAssignment(inst, text)
+		}
+	}
+	return parseJSONSolution(inst, text)
+}
+
+// jsonSolution is the part of a line of `geak solve --json` that states a solution.
+type jsonSolution struct {
+	Instance string           `json:"instance"`
+	Cost     json.Number      `json:"cost,omitempty"`
+	Solution problem.Solution `json:"solution"`
+}
+
+// parseJSONSolution reads a bare solution, or results: the first of this instance, or the only one.
+func parseJSONSolution(inst problem.Instance, text string) (Claim, error) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	var result jsonSolution
+	var target any = &result
+	if strings.TrimSpace(text)[0] != '{' {
+		target = &result.Solution
+	}
+	for count := 1; ; count++ {
+		result = jsonSolution{}
+		if err := decoder.Decode(target); errors.Is(err, io.EOF) {
+			return Claim{}, errorAt(0, "none of the results is for the instance %s", inst.Name())
+		} else if err != nil {
+			return Claim{}, errorAt(1+strings.Count(text[:decoder.InputOffset()], "\n"), "this is not a solution in JSON: %v", err)
+		}
+		if result.Instance != inst.Name() && (count > 1 || decoder.More()) {
+			continue
+		}
+		if result.Solution.IsZero() {
+			return Claim{}, errorAt(0, `the JSON has no "solution"`)
+		}
+		return Claim{problem.FromPublished(inst, result.Solution), result.Cost.String()}, nil
+	}
+}
+
+// parseTour reads a TSPLIB tour, one route that starts at the first node, or bare node numbers.
+func parseTour(inst *problem.TSP, text string) (Claim, error) {
+	if !hasTSPLIBKeyword(text) {
+		if claim, err := parseRoutes(text); err == nil && len(claim.Solution.Rows) == 1 {
+			claim.Solution = problem.Solution{Order: append([]int{0}, claim.Solution.Rows[0]...)}
+			return claim, nil
+		}
+		nodes, err := readInts(newScanner(text))
+		return Claim{Solution: tourOf(nodes, inst.Size())}, err
+	}
+	o, err := parseOutline(text)
+	if err != nil {
+		return Claim{}, err
+	}
+	section, err := o.require("TOUR_SECTION")
+	if err != nil {
+		return Claim{}, err
+	}
+	if n, err := o.count("DIMENSION"); err == nil && n != inst.Size() {
+		return Claim{}, errorAt(o.line("DIMENSION"), "the tour has DIMENSION %d, and the instance %d", n, inst.Size())
+	}
+	nodes, err := readInts(&section.body)
+	claim := Claim{Solution: tourOf(nodes, inst.Size())}
+	if keyword, value := cutKeyword(o.value("COMMENT")); keyword == "LENGTH" && isNumber(value) {
+		claim.Cost = value
+	}
+	return claim, err
+}
+
+// tourOf drops what files put around a tour: a final -1, the first node again, the count in front.
+func tourOf(nodes []int, n int) problem.Solution {
+	if end := slices.Index(nodes, -1); end >= 0 {
+		nodes = nodes[:end]
+	}
+	if len(nodes) == n+1 && nodes[0] == nodes[n] {
+		nodes = nodes[:n]
+	} else if len(nodes) == n+1 && nodes[0] == n {
+		nodes = nodes[1:]
+	}
+	return problem.Solution{Order: fromZero(nodes)}
+}
+
+// fromZero numbers a permutation from 0, if the file did so from 1.
+func fromZero(order []int) []int {
+	if slices.Contains(order, 0) {
+		return order
+	}
+	return shifted(order, -1)
+}
+
+// readInts takes all numbers that are left, with blanks or commas between them.
+func readInts(s *scanner) (values []int, err error) {
+	for more := true; more; more = s.nextLine() {
+		s.line = strings.ReplaceAll(s.line, ",", " ")
+		line, err := s.ints()
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, line...)
+	}
+	return values, nil
+}
+
+// parseRoutes reads CVRPLIB's `Route #1: 5 2 9` lines. Customers are numbered from 1, as here.
+func parseRoutes(text string) (Claim, error) {
+	claim := Claim{Solution: problem.Solution{Rows: [][]int{}}}
+	for s := newScanner(text); s.nextLine(); {
+		label, customers, hasColon := strings.Cut(s.line, ":")
+		switch keyword, value := cutKeyword(s.line); {
+		case keyword == "COST":
+			claim.Cost = value
+		case hasColon && hasPrefixFold(label, "route") && keyword != "ROUTES":
+			route, err := readInts(&scanner{line: customers, number: s.number})
+			if err != nil {
+				return Claim{}, err
+			}
+			if len(route) > 0 {
+				claim.Solution.Rows = append(claim.Solution.Rows, route)
+			}
+		case startsNumber(s.line):
+			return Claim{}, s.errorf("a route is written as in \"Route #1: 5 2 9\"")
+		}
+	}
+	return claim, nil
+}
+
+// parseStartTimes reads a line of start times for each job, and perhaps `Makespan 55`.
+func parseStartTimes(text string) (claim Claim, err error) {
+	for s := newScanner(text); s.nextLine(); {
+		if keyword, value := cutKeyword(s.line); keyword == "MAKESPAN" || keyword == "COST" {
+			claim.Cost = value
+		} else if startsNumber(s.line) {
+			starts, err := readInts(&scanner{line: s.line, number: s.number})
+			if err != nil {
+				return Claim{}, err
+			}
+			claim.Solution.Rows = append(claim.Solution.Rows, starts)
+		}
+	}
+	return claim, nil
+}
+
+// parseAssignment reads QAPLIB's `n cost p`, or p alone. Some of its files list the inverse of
+// p, which only the stated cost reveals.
+func parseAssignment(inst *problem.QAP, text string) (claim Claim, err error) {
+	s := newScanner(strings.ReplaceAll(text, ",", " "))
+	for s.nextLine() && !startsNumber(s.line) {
+	}
+	if s.countTokens() != inst.N {
+		if n := s.token(); n != strconv.Itoa(inst.N) {
+			return Claim{}, s.errorf("a solution starts with the instance's size, %d, and not with %.40q", inst.N, n)
+		}
+		claim.Cost = s.token()
+	}
+	p, err := readInts(s)
+	if err != nil {
+		return Claim{}, err
+	}
+	claim.Solution.Order = fromZero(p)
+	if cost, err := inst.Cost(claim.Solution); err == nil && !claim.Agrees(cost) {
+		inverse := problem.Solution{Order: make([]int, inst.N)}
+		for facility, location := range claim.Solution.Order {
+			inverse.Order[location] = facility
+		}
+		if cost, _ := inst.Cost(inverse); claim.Agrees(cost) {
+			claim.Solution = inverse
+		}
+	}
+	return claim, nil
+}

@@ -1,0 +1,65 @@
+package load
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"geak/runtime/problem/files"
+)
+
+// folder loads the instance files of a folder by name or, if it has none, those of its folders.
+func (l *loader) folder(dir string) {
+	before := len(l.instances) + len(l.refusals)
+	l.walk(dir)
+	if len(l.instances)+len(l.refusals) > before {
+		return
+	}
+	what := "instance"
+	if l.Kinds != nil {
+		what = strings.Join(l.Kinds, " or ") + " instance"
+	}
+	l.keep(dir, nil, errors.New("the folder holds no "+what+" files"))
+}
+
+func (l *loader) walk(dir string) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		l.keep(dir, nil, err)
+		return
+	}
+	var folders []string
+	found := false
+	for _, entry := range entries {
+		switch path := filepath.Join(dir, entry.Name()); {
+		case strings.HasPrefix(entry.Name(), "."):
+		case entry.IsDir():
+			folders = append(folders, path)
+		case l.mayBeInstance(path):
+			instances, err := l.file(path, "")
+			if !errors.Is(err, files.ErrUnknownFormat) {
+				found = true
+				l.keep(path, slices.DeleteFunc(instances, l.unwanted), err)
+			}
+		}
+	}
+	if !found {
+		for _, folder := range folders {
+			l.walk(folder)
+		}
+	}
+}
+
+// mayBeInstance passes over the solutions, lists and notes that lie among instances.
+func (l *loader) mayBeInstance(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	for _, prefix := range []string{"readme", "license", "licence", "makefile", "best"} {
+		if strings.HasPrefix(name, prefix) {
+			return false
+		}
+	}
+	extensions := []string{".tsp", ".atsp", ".vrp", ".csv", ".tsv", ".dat", ".qap", ".jsp", ".jss", ".jssp", ".txt", ""}
+	return !strings.HasSuffix(name, ".solution.json") && (slices.Contains(extensions, files.Ext(name)) || l.format(path) != nil)
+}

@@ -1,0 +1,209 @@
+// Package load turns INSTANCE arguments into instances with their best known costs. An argument
+// is a file, a folder of files, FILE#NAME for one of several in a file, or a generate.Spec.
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"geak/runtime/problem"
+	"geak/runtime/problem/files"
+	"geak/runtime/problem/generate"
+)
+
+// Options say how to load. The zero value is usable.
+type Options struct {
+	Seed      uint64    // of a Spec that names none
+	Default   []string  // the arguments to load when there are none
+	Distances Distances // of Euclidean instances in files
+	Formats   []Format  // beyond the standard ones; asked first
+	// Kinds, if set, are the problems that the caller can use. Another is passed over in a
+	// folder, and refused elsewhere.
+	Kinds []string
+	// FixedEdges admits a TSP with fixed edges, which can be checked but not solved.
+	FixedEdges bool
+	// Note, if set, hears of what a file asks for and geak does not act on.
+	Note func(*Error)
+}
+
+// Format reads the files of another kind of problem.
+type Format interface {
+	// Claims reports whether a file is of this format.
+	Claims(path string) bool
+	// Read gives the file's instances, named and with their best known costs: all of them, or
+	// the one that fragment, the text after #, names.
+	Read(path, fragment string) ([]problem.Instance, error)
+}
+
+// Error says why an argument or a file was refused.
+type Error struct {
+	Path string
+	Err  error
+}
+
+func (e *Error) Error() string {
+	if cause := new(fs.PathError); errors.As(e.Err, &cause) && cause.Path == e.Path {
+		return e.Path + ": " + cause.Err.Error()
+	}
+	return e.Path + ": " + strings.TrimPrefix(e.Err.Error(), e.Path+": ")
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// ErrSpec marks an argument that starts as a Spec does and is not one.
+var ErrSpec = errors.New("not a valid SPEC")
+
+// Instances loads the arguments in order. If some are refused, it returns the instances of the
+// others along with an error that joins an *Error for each.
+func Instances(args []string, opts Options) ([]problem.Instance, error) {
+	if len(args) == 0 {
+		args = opts.Default
+	}
+	l := &loader{Options: opts, lists: map[string]map[string]files.Listed{}}
+	for _, arg := range args {
+		l.argument(arg)
+	}
+	return l.instances, errors.Join(l.refusals...)
+}
+
+// One loads an argument that must give exactly one instance.
+func One(arg string, opts Options) (problem.Instance, error) {
+	instances, err := Instances([]string{arg}, opts)
+	if err != nil {
+		return nil, err
+	}
+	if len(instances) != 1 {
+		return nil, &Error{arg, fmt.Errorf("this gives %d instances where one is needed: FILE#1 is a file's first", len(instances))}
+	}
+	return instances[0], nil
+}
+
+type loader struct {
+	Options
+	instances []problem.Instance
+	refusals  []error
+	lists     map[string]map[string]files.Listed // the best-known.csv of each folder seen
+}
+
+func (l *loader) argument(arg string) {
+	info, err := os.Stat(arg)
+	var instances []problem.Instance
+	switch hash := strings.LastIndex(arg, "#"); {
+	case err == nil && info.IsDir():
+		l.folder(arg)
+		return
+	case err == nil:
+		instances, err = l.file(arg, "")
+	case generate.IsSpec(arg):
+		instances, err = l.generated(arg)
+	case hash > 0:
+		instances, err = l.file(arg[:hash], arg[hash+1:])
+		arg = arg[:hash]
+	}
+	if i := slices.IndexFunc(instances, l.unwanted); i >= 0 {
+		err = fmt.Errorf("this is a %s instance, where %s is needed", instances[i].Kind(), strings.Join(l.Kinds, " or "))
+	}
+	l.keep(arg, instances, err)
+}
+
+func (l *loader) keep(path string, instances []problem.Instance, err error) {
+	if err != nil {
+		l.refusals = append(l.refusals, &Error{path, err})
+	} else {
+		l.instances = append(l.instances, instances...)
+	}
+}
+
+func (l *loader) unwanted(inst problem.Instance) bool {
+	return l.Kinds != nil && !slices.Contains(l.Kinds, inst.Kind())
+}
+
+func (l *loader) note(path string, line int, message string) {
+	if l.Note != nil {
+		l.Note(&Error{path, &files.Error{Line: line, Message: message}})
+	}
+}
+
+func (l *loader) generated(arg string) ([]problem.Instance, error) {
+	spec, err := generate.Parse(arg, l.Seed)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrSpec, errors.Unwrap(err))
+	}
+	instances := spec.Instances()
+	for _, inst := range instances {
+		setFromTable(inst)
+	}
+	return instances, nil
+}
+
+func (l *loader) format(path string) Format {
+	for _, format := range l.Formats {
+		if format.Claims(path) {
+			return format
+		}
+	}
+	return nil
+}
+
+func (l *loader) file(path, fragment string) ([]problem.Instance, error) {
+	if format := l.format(path); format != nil {
+		return format.Read(path, fragment)
+	}
+	text, err := files.ReadText(path, files.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	file, err := files.Parse(path, text)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range file.Notes {
+		l.note(path, note.Line, note.Message)
+	}
+	for i, inst := range file.Instances {
+		if inst.Name() == "" && len(file.Instances) > 1 {
+			inst.SetName(fmt.Sprintf("%s#%d", files.Stem(path), i+1))
+		} else if inst.Name() == "" {
+			inst.SetName(files.Stem(path))
+		}
+		if err := l.checkFixedEdges(path, inst); err != nil {
+			return nil, err
+		}
+		if file.Instances[i], err = l.identify(path, file, inst); err != nil {
+			return nil, err
+		}
+	}
+	return pick(file.Instances, fragment)
+}
+
+func (l *loader) checkFixedEdges(path string, inst problem.Instance) error {
+	const message = "geak's solvers cannot honour fixed edges (FIXED_EDGES_SECTION); only 'geak verify' does"
+	if tsp, ok := inst.(*problem.TSP); !ok || len(tsp.FixedEdges) == 0 {
+		return nil
+	}
+	if !l.FixedEdges {
+		return errors.New(message)
+	}
+	l.note(path, 0, message)
+	return nil
+}
+
+// pick selects by place in the file, from 1, by the file's name for it, or by its standard name.
+func pick(instances []problem.Instance, fragment string) ([]problem.Instance, error) {
+	if fragment == "" {
+		return instances, nil
+	}
+	place, _ := strconv.Atoi(fragment)
+	for i, inst := range instances {
+		standard, _ := lookUp(inst)
+		if i+1 == place || strings.EqualFold(fragment, inst.Name()) || strings.EqualFold(fragment, standard.name) {
+			return instances[i : i+1], nil
+		}
+	}
+	return nil, fmt.Errorf("there is no instance #%s: the file holds #1 to #%d", fragment, len(instances))
+}

@@ -1,0 +1,98 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+
+	"geak/runtime/problem"
+	"geak/runtime/problem/files"
+)
+
+// setFromNeighbours takes the best known cost from the files beside an instance: a list, or else
+// a solution that is valid and costs what it states.
+func (l *loader) setFromNeighbours(path string, inst problem.Instance) bool {
+	dir := filepath.Dir(path)
+	cost, found := l.listedCost(dir, inst)
+	if !found {
+		cost, found = l.listedCost(filepath.Join(dir, ".."), inst)
+	}
+	if !found {
+		cost, found = solutionCost(filepath.Join(dir, inst.Name()), inst)
+	}
+	if found {
+		inst.SetBestKnown(cost)
+	}
+	return found
+}
+
+func solutionCost(stem string, inst problem.Instance) (float64, bool) {
+	ext := ".sol"
+	switch inst.Kind() {
+	case problem.KindTSP:
+		ext = ".opt.tour"
+	case problem.KindQAP:
+		ext = ".sln"
+	}
+	text, err := files.ReadText(stem+ext, files.MaxBytes)
+	if err != nil {
+		return 0, false
+	}
+	claim, err := files.ParseSolution(inst, text)
+	if err != nil {
+		return 0, false
+	}
+	cost, err := inst.Cost(claim.Solution)
+	return cost, err == nil && claim.Agrees(cost)
+}
+
+func (l *loader) listedCost(dir string, inst problem.Instance) (float64, bool) {
+	list, seen := l.lists[dir]
+	if !seen {
+		list = l.readList(filepath.Join(dir, "best-known.csv"))
+		l.lists[dir] = list
+	}
+	if row, ok := list[Fingerprint(inst)]; ok {
+		return row.Cost, true
+	}
+	row, ok := list[inst.Name()]
+	return row.Cost, ok && describes(row, inst)
+}
+
+// readList keys the rows by content where they give it, and otherwise by name.
+func (l *loader) readList(path string) map[string]files.Listed {
+	text, err := files.ReadText(path, files.MaxBytes)
+	var rows []files.Listed
+	if err == nil {
+		rows, err = files.ParseList(text)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		l.note(path, 0, "not used: "+err.Error())
+	}
+	list := map[string]files.Listed{}
+	for _, row := range rows {
+		if row.Content != "" {
+			list[row.Content] = row
+		} else {
+			list[row.Name] = row
+		}
+	}
+	return list
+}
+
+// describes reports whether all that a row says of its instance is true of inst.
+func describes(row files.Listed, inst problem.Instance) bool {
+	size, distances := strconv.Itoa(inst.Size()), Rounded
+	if js, ok := inst.(*problem.JobShop); ok {
+		size = fmt.Sprintf("%dx%d", len(js.Jobs), js.Machines)
+	}
+	if m := problem.MetricOf(inst); m != nil && m.Rule() == problem.Exact {
+		distances = Exact
+	}
+	return row.Size == size && slices.Contains([]string{"", inst.Kind(), "a" + inst.Kind()}, row.Problem) &&
+		(row.Distances == "" || Distances(row.Distances) == distances)
+}
