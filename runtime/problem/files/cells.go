@@ -27,7 +27,7 @@ func (r record) cell(column int) string {
 // maxCells bounds the memory that a CSV file takes while it is read.
 const maxCells = 8 * problem.MaxNodes
 
-// readRecords splits a text at the delimiter that its last line uses: a title may use another.
+// readRecords gives the rows of a text, without their empty last cells.
 func readRecords(text string) (records []record, delimiter rune, err error) {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	delimiter = findDelimiter(text)
@@ -58,25 +58,37 @@ func readRecords(text string) (records []record, delimiter rune, err error) {
 	}
 }
 
+// findDelimiter is the character that most lines hold equally often. The order settles ties: a
+// comma among semicolons marks decimals. Blanks serve only where nothing else does.
 func findDelimiter(text string) rune {
-	var last string
-	for s := newScanner(text); s.nextLine(); {
-		if strings.ContainsAny(s.line, "0123456789") && strings.ContainsAny(s.line, ";\t|, ") {
-			last = s.line
-		}
-	}
-	unquoted := ""
-	for i, part := range strings.SplitN(last, `"`, 64) {
-		if i%2 == 0 {
-			unquoted += part
-		}
-	}
+	const sample = 1000
+	best, bestLines := ' ', 0
 	for _, delimiter := range ";\t|," {
-		if strings.ContainsRune(unquoted, delimiter) {
-			return delimiter
+		linesWith := map[int]int{}
+		lines, most := 0, 0
+		for s := newScanner(text); lines < sample && s.nextLine(); lines++ {
+			if count := countUnquoted(s.line, delimiter); count > 0 {
+				linesWith[count]++
+				most = max(most, linesWith[count])
+			}
+		}
+		if most > bestLines && (most > 1 || lines <= 3) {
+			best, bestLines = delimiter, most
 		}
 	}
-	return ' '
+	return best
+}
+
+func countUnquoted(line string, delimiter rune) (count int) {
+	quoted := false
+	for _, r := range line {
+		if r == '"' {
+			quoted = !quoted
+		} else if r == delimiter && !quoted {
+			count++
+		}
+	}
+	return count
 }
 
 func isNumber(cell string) bool {

@@ -58,17 +58,32 @@ func Parse(name, text string) (*File, error) {
 		return parseTSPLIB(text)
 	}
 	s := newScanner(text)
-	for s.nextLine() && !startsNumber(s.line) {
+	for s.nextLine() && !onlyNumbers(s.line) {
 	}
-	switch numbers := countWords(s.line); {
-	case numbers == 0:
+	switch {
+	case s.line == "":
+		if inst, err := parseCSV(text); err == nil { // places with names
+			return single(inst, nil)
+		}
 		return nil, ErrUnknownFormat
-	case strings.ContainsAny(s.line, ",;.") && !isQAP(*s):
+	case isQAP(*s):
+		return single(parseQAP(s))
+	case strings.ContainsAny(s.line, ",;."):
 		return single(parseCSV(text))
-	case numbers == 1 || isQAP(*s):
+	case countWords(s.line) == 1:
 		return single(parseQAP(s))
 	}
 	return parseJobShops(text)
+}
+
+// onlyNumbers tells a line of data from a title or caption, which may start with a number too.
+func onlyNumbers(line string) bool {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r <= ' ' || r == ',' || r == ';' }) {
+		if !isNumber(word) {
+			return false
+		}
+	}
+	return startsNumber(line)
 }
 
 func single(inst problem.Instance, err error) (*File, error) {

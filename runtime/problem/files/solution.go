@@ -25,8 +25,11 @@ func (c Claim) Agrees(cost float64) bool {
 		return c.Cost == ""
 	}
 	_, decimals, _ := strings.Cut(c.Cost, ".")
-	lastDigit := math.Pow10(-len(decimals))
-	return math.Abs(stated-cost) < max(0.99*lastDigit, 1e-12*math.Abs(cost))
+	tolerance := 0.99 * math.Pow10(-len(decimals))
+	if decimals != "" {
+		tolerance = max(tolerance, 1e-6*math.Abs(cost)) // CVRPLIB has sums taken in single precision
+	}
+	return math.Abs(stated-cost) < tolerance
 }
 
 // ParseSolution reads a solution of an instance: in its problem's standard form, or as JSON.

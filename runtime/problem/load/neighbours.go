@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 
-
 	"geak/runtime/problem"
 	"geak/runtime/problem/files"
 )
