@@ -1,0 +1,109 @@
+package synth
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"geak/runtime/journal"
+)
+
+// Folder is the Source that writes each prompt as NAME.prompt.md and waits for NAME.reply.md. If the folder
+// holds a model.txt, its text is recorded as the programs' origin.
+type Folder struct {
+	dir    string
+	notify func(string)
+}
+
+const pollInterval = 100 * time.Millisecond
+
+// NewFolder returns the source for a folder, which the first prompt creates. Notify, which may be nil,
+// hears of each prompt that waits.
+func NewFolder(dir string, notify func(string)) *Folder { return &Folder{dir, notify} }
+
+// ReadsPrompts is true.
+func (*Folder) ReadsPrompts() bool { return true }
+
+// Ask posts the prompt and waits for as long as it takes.
+func (f *Folder) Ask(ctx context.Context, request Request) (Reply, error) {
+	stem := filepath.Join(f.dir, request.ID)
+	if err := f.post(stem+".prompt.md", promptFile(request)); err != nil {
+		return Reply{}, err
+	}
+	text, err := f.await(ctx, stem)
+	name, _ := os.ReadFile(filepath.Join(f.dir, "model.txt")) // optional
+	reply := Reply{Text: string(text), Model: cmp.Or(oneLine(plainText(string(name)), 100), "dir")}
+	if errors.Is(err, errTooLong) {
+		reply.Failure, err = err.Error(), nil
+	}
+	return reply, err
+}
+
+func promptFile(request Request) []byte {
+	var text bytes.Buffer
+	fmt.Fprintf(&text, "<!-- Save the answer beside this file as %s.reply.md -->\n", request.ID)
+	for _, message := range request.Messages {
+		fmt.Fprintf(&text, "\n# %s\n\n%s\n", message.Role, message.Content)
+	}
+	if request.MaxTokens > 0 && request.MaxTokens < defaultReplyTokens {
+		fmt.Fprintf(&text, "\nAnswer in at most %d characters.\n", request.MaxTokens*bytesPerToken)
+	}
+	return text.Bytes()
+}
+
+// post refuses to replace another prompt, since the reply beside it would answer the wrong question.
+func (f *Folder) post(path string, prompt []byte) error {
+	posted, err := os.ReadFile(path)
+	switch {
+	case err == nil && plainText(string(posted)) == plainText(string(prompt)):
+		return nil
+	case err == nil:
+		return fmt.Errorf("%s holds another run's prompt: give each run an exchange folder of its own", path)
+	}
+	if err := os.MkdirAll(f.dir, 0o777); err != nil {
+		return err
+	}
+	return journal.Replace(path, prompt)
+}
+
+// await returns a reply once two looks in a row find the same text, so that a file is not taken while
+// it is being written.
+func (f *Folder) await(ctx context.Context, stem string) ([]byte, error) {
+	var last []byte
+	for look := 0; ; look++ {
+		text, err := readReplyFile(stem)
+		if err != nil || len(text) > 0 && bytes.Equal(text, last) {
+			return text, err
+		}
+		if look == 0 && len(text) == 0 && f.notify != nil {
+			f.notify(fmt.Sprintf("waiting for %s.reply.md, the answer to %s.prompt.md", stem, filepath.Base(stem)))
+		}
+		last = text
+		if err := sleep(ctx, pollInterval); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// readReplyFile also takes the endings that editors give a file. It returns nothing if there is none yet.
+func readReplyFile(stem string) ([]byte, error) {
+	for ending := range strings.FieldsSeq(".md .txt .md.txt .py .gk") {
+		file, err := os.Open(stem + ".reply" + ending)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		text, err := readReply(file)
+		return text, errors.Join(err, file.Close())
+	}
+	return nil, nil
+}

@@ -1,0 +1,232 @@
+package synth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"geak/interp/rng"
+	"geak/lang/diag"
+	"geak/runtime/journal"
+)
+
+// Job is a task under way.
+type Job struct {
+	writer *Writer
+	task   Task
+	grant  int // its share of the token budget
+	meter  meter
+	costs  []cost
+
+	done  chan struct{}
+	draft Draft
+	err   error
+}
+
+// Wait returns the task's outcome; any goroutine may call it. A draft that failed is no error: an error
+// means that the run cannot go on.
+func (j *Job) Wait() (Draft, error) {
+	<-j.done
+	return j.draft, j.err
+}
+
+func (j *Job) run(ctx context.Context) {
+	defer close(j.done)
+	if j.err = j.reflect(ctx); j.err == nil {
+		j.err = j.write(ctx)
+	}
+}
+
+// reflect asks the task's preliminary question, unless that would leave too little for the task itself.
+func (j *Job) reflect(ctx context.Context) error {
+	reflection := j.task.Reflection
+	if reflection == nil || !j.writer.ReadsPrompts() {
+		return nil
+	}
+	question, err := j.writer.render(reflection.Template, j.task.Data)
+	if err != nil {
+		return err
+	}
+	request := Request{ID: j.task.ID + "-reflect", Kind: Text, Messages: []journal.Message{{Role: "user", Content: question}}}
+	exchange, err := j.exchange(ctx, request, 0, j.grant/3)
+	if exchange != nil {
+		*reflection.Answer = prose(exchange.Reply)
+	}
+	return err
+}
+
+// write asks for the task's program, and for repairs until one passes or none is left.
+func (j *Job) write(ctx context.Context) error {
+	prompt, err := j.prompt(j.task.Template)
+	if err != nil {
+		return err
+	}
+	j.draft.Status, j.draft.Failure = journal.NoReply, ErrBudget.Error()
+	for repair, messages := 0, prompt; ; repair++ {
+		exchange, err := j.exchange(ctx, j.request(repair, messages), repair, j.grant-j.draft.Usage.Total())
+		if err != nil || exchange == nil {
+			return err
+		}
+		if exchange.Failure != "" && repair > 0 {
+			return nil // the last diagnostics say more than the silence after them
+		}
+		if err := j.judge(ctx, exchange); err != nil {
+			return err
+		}
+		if j.draft.Status == journal.OK || j.draft.Status == journal.NoReply || repair == j.writer.options.Repairs {
+			return nil
+		}
+		if messages, err = j.repairPrompt(prompt); err != nil {
+			return err
+		}
+	}
+}
+
+func (j *Job) request(repair int, messages []journal.Message) Request {
+	task := j.task
+	request := Request{ID: task.ID, Messages: messages, Kind: task.Kind, Parents: task.Parents, Traits: task.Traits, Seed: task.Seed}
+	if repair > 0 {
+		request.ID = fmt.Sprintf("%s-repair%d", task.ID, repair)
+		request.Seed = rng.Derive(task.Seed, "repair", uint64(repair))
+	}
+	return request
+}
+
+// exchange returns the recorded answer to a request, or gets and records one. It returns nil if the
+// request does not fit in the tokens that it is allowed.
+func (j *Job) exchange(ctx context.Context, request Request, repair, allowed int) (*journal.Exchange, error) {
+	w, size := j.writer, promptSize(request.Messages)
+	request.MaxTokens = w.options.ReplyTokens
+	if w.budgeted() {
+		if request.MaxTokens = min(request.MaxTokens, j.meter.room(size, allowed)); request.MaxTokens == 0 {
+			return nil, nil
+		}
+	}
+	exchange := w.journal.Exchange(request.ID)
+	if exchange == nil {
+		var err error
+		if exchange, err = j.ask(ctx, request, repair); err != nil {
+			return nil, err
+		}
+	}
+	j.costs = append(j.costs, cost{size, exchange.Usage})
+	j.meter.observe(cost{size, exchange.Usage})
+	j.draft.Usage = j.draft.Usage.Plus(exchange.Usage)
+	w.answered.Add(int64(exchange.Usage.Total()))
+	return exchange, nil
+}
+
+// ask has a reply on the disk before anything uses it.
+func (j *Job) ask(ctx context.Context, request Request, repair int) (*journal.Exchange, error) {
+	w := j.writer
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	reply, err := w.source.Ask(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	exchange := &journal.Exchange{
+		ID: request.ID, Task: j.task.ID, Repair: repair, Prompt: request.Messages, Reply: plainText(reply.Text),
+		Model: reply.Model, Usage: reply.Usage, CutOff: reply.CutOff, Failure: plainText(reply.Failure),
+	}
+	if !w.ReadsPrompts() {
+		return exchange, w.journal.Add(journal.Record{Exchange: exchange})
+	}
+	if reply.Usage.Total() == 0 && reply.Failure == "" {
+		exchange.Usage = estimateUsage(request.Messages, exchange.Reply)
+	}
+	if err := w.journal.Add(journal.Record{Exchange: exchange}); err != nil {
+		return nil, err
+	}
+	return exchange, w.journal.Sync()
+}
+
+// judge makes the draft of a reply.
+func (j *Job) judge(ctx context.Context, exchange *journal.Exchange) error {
+	draft := &j.draft
+	*draft = Draft{Origin: exchange.Model, Repairs: exchange.Repair, Usage: draft.Usage, Status: journal.OK}
+	draft.Source, draft.Description = j.extract(exchange)
+	switch {
+	case exchange.Failure != "":
+		draft.Status, draft.Failure = journal.NoReply, exchange.Failure
+	case draft.Source == "" && exchange.CutOff:
+		draft.Status, draft.Failure = journal.CutOff, "the reply was cut off at its length limit"
+	case draft.Source == "" && strings.TrimSpace(exchange.Reply) == "":
+		draft.Status, draft.Failure = journal.NoCode, "the reply was empty"
+	case draft.Source == "":
+		draft.Status, draft.Failure = journal.NoCode, "the reply held no code: "+oneLine(withoutReasoning(exchange.Reply), 120)
+	case j.task.Check != nil:
+		return draft.refuse(j.task.Check(ctx, draft.Source))
+	}
+	return nil
+}
+
+// refuse marks the draft with Check's verdict, and returns any error that is not one.
+func (d *Draft) refuse(err error) error {
+	if fault, ok := errors.AsType[*Fault](err); ok {
+		d.Status, d.Failure = fault.Status, plainText(fault.Message)
+		return nil
+	}
+	if faults, ok := errors.AsType[diag.List](err); ok {
+		d.Status, d.Failure = journal.Rejected, Explain(faults, d.Source)
+		return nil
+	}
+	return err
+}
+
+func (j *Job) extract(exchange *journal.Exchange) (source, description string) {
+	if !j.writer.ReadsPrompts() {
+		return exchange.Reply, ""
+	}
+	if j.task.Kind == Text && j.task.Check == nil {
+		return prose(exchange.Reply), ""
+	}
+	a := splitFences(withoutReasoning(exchange.Reply))
+	switch {
+	case exchange.CutOff && (a.open || len(a.blocks) == 0): // a program's first half may well compile
+		return "", ""
+	case j.task.Kind != Text:
+		return extractProgram(a)
+	case len(a.blocks) > 0:
+		return a.blocks[len(a.blocks)-1], describe(a.prose)
+	}
+	return dedent(strings.Split(a.prose, "\n")), ""
+}
+
+// prose is a reply as later prompts quote it.
+func prose(reply string) string {
+	const maxProse = 1200
+	return oneLine(withoutReasoning(reply), maxProse)
+}
+
+// prompt renders the task's first messages.
+func (j *Job) prompt(name string) ([]journal.Message, error) {
+	if !j.writer.ReadsPrompts() {
+		return nil, nil
+	}
+	question, err := j.writer.render(name, j.task.Data)
+	return []journal.Message{{Role: "user", Content: question}}, err
+}
+
+// repairPrompt quotes only the last attempt's code, without the reasoning and the attempts before it.
+func (j *Job) repairPrompt(prompt []journal.Message) ([]journal.Message, error) {
+	if !j.writer.ReadsPrompts() {
+		return nil, nil
+	}
+	const maxQuoted = 32 << 10
+	attempt := "(no code)"
+	if j.draft.Source != "" && len(j.draft.Source) <= maxQuoted {
+		attempt = fenced(j.draft.Source)
+	}
+	complaint, err := j.writer.render("repair", j.draft)
+	return slices.Concat(prompt, []journal.Message{{Role: "assistant", Content: attempt}, {Role: "user", Content: complaint}}), err
+}
+
+// Explain words the faults of a text for its writer. The first few are enough to act on.
+func Explain(faults diag.List, source string) string {
+	const maxFaults = 6
+	return strings.TrimSpace(faults[:min(len(faults), maxFaults)].Render("program", source))
+}

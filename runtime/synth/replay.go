@@ -1,0 +1,44 @@
+package synth
+
+import (
+	"context"
+	"fmt"
+
+	"geak/runtime/journal"
+)
+
+// Replay is the Source that gives the replies of a recorded run. It goes by a request's ID and not by its
+// prompt, so a recording outlives a change of wording.
+type Replay struct {
+	dir       string
+	exchanges map[string]*journal.Exchange
+	prompted  bool
+}
+
+// NewReplay reads the run in dir.
+func NewReplay(dir string) (*Replay, error) {
+	log, err := journal.Read(dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(log.Exchanges) == 0 {
+		return nil, fmt.Errorf("the run in %s recorded no reply", dir)
+	}
+	replay := &Replay{dir: dir, exchanges: map[string]*journal.Exchange{}, prompted: log.Usage().Total() > 0}
+	for _, exchange := range log.Exchanges {
+		replay.exchanges[exchange.ID] = exchange
+	}
+	return replay, nil
+}
+
+// ReadsPrompts says what the recorded source did, so that the same requests are made again.
+func (r *Replay) ReadsPrompts() bool { return r.prompted }
+
+// Ask looks the reply up. A request that the recorded run never made is counted as unanswered.
+func (r *Replay) Ask(_ context.Context, request Request) (Reply, error) {
+	exchange := r.exchanges[request.ID]
+	if exchange == nil {
+		return Reply{Model: "replay", Failure: fmt.Sprintf("the run in %s has no reply to %s", r.dir, request.ID)}, nil
+	}
+	return Reply{Text: exchange.Reply, Model: exchange.Model, Usage: exchange.Usage, CutOff: exchange.CutOff, Failure: exchange.Failure}, nil
+}

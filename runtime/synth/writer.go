@@ -1,0 +1,161 @@
+package synth
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"text/template"
+
+	"geak/runtime/journal"
+)
+
+// ErrBudget is Start's answer when the tokens that are left do not pay for the task.
+var ErrBudget = errors.New("the token budget is spent")
+
+// The defaults of Options.
+const (
+	DefaultRepairs  = 2
+	DefaultParallel = 8
+)
+
+// Options are the settings of a Writer. They are part of a run's settings: its result depends on each.
+type Options struct {
+	Tokens      int               `json:"tokens,omitempty"`       // the budget; 0 for none
+	ReplyTokens int               `json:"reply_tokens,omitempty"` // the longest reply; 0 for 8,192 under a budget, else no limit
+	Repairs     int               `json:"repairs"`                // how often diagnostics go back for one task
+	Parallel    int               `json:"parallel"`               // tasks under way at a time; 0 for DefaultParallel
+	Prompts     map[string]string `json:"prompts,omitempty"`      // templates that replace the standard ones, by name
+}
+
+// Task asks for one program or text.
+type Task struct {
+	ID      string // unique in its run, the same on resume, and fit for a file name
+	Kind    Kind
+	Parents []Parent
+	Traits  map[string]string
+	Seed    uint64
+
+	Template   string // the prompt's name
+	Data       any    // the template's dot
+	Reflection *Reflection
+
+	// Check accepts the extracted code, or returns a *Fault or a diag.List to ask for a repair. Any other
+	// error ends the run. Checks of several tasks run at the same time. A Text task without one yields prose.
+	Check func(ctx context.Context, code string) error
+}
+
+// Reflection is a question that comes before a task's own. Its answer is stored in a field of the task's
+// Data, which both templates see. A source that reads no prompt skips it.
+type Reflection struct {
+	Template string
+	Answer   *string
+}
+
+// Fault is a reason for which Check refuses code.
+type Fault struct {
+	Status  journal.Status
+	Message string
+}
+
+func (f *Fault) Error() string { return f.Message }
+
+// Draft is the outcome of a task: its last attempt.
+type Draft struct {
+	Source      string // the code or text; empty if the reply held none
+	Description string
+	Origin      string
+	Status      journal.Status
+	Failure     string
+	Repairs     int
+	Usage       journal.Usage // of all its exchanges
+}
+
+// Writer turns tasks into checked drafts, several at a time, within a token budget.
+//
+// Each task is granted its tokens when it starts, and gives back what it did not use only when a later
+// Start needs them, oldest first. So what is asked never depends on the order in which replies arrive.
+type Writer struct {
+	source    Source
+	journal   *journal.Journal
+	options   Options
+	templates func() (*template.Template, error)
+
+	open     []*Job // started and not yet settled, oldest first
+	charged  int    // the tokens of settled jobs and the grants of open ones
+	meter    meter
+	answered atomic.Int64
+}
+
+// NewWriter returns a writer that records every exchange in the journal, and asks nothing that is there.
+func NewWriter(source Source, j *journal.Journal, options Options) *Writer {
+	options.Parallel = cmp.Or(options.Parallel, DefaultParallel)
+	if options.Tokens > 0 {
+		options.ReplyTokens = cmp.Or(options.ReplyTokens, defaultReplyTokens)
+	}
+	templates := sync.OnceValues(func() (*template.Template, error) { return parsePrompts(options.Prompts) })
+	return &Writer{source: source, journal: j, options: options, templates: templates}
+}
+
+// ReadsPrompts reports whether the source can serve a Text task.
+func (w *Writer) ReadsPrompts() bool { return w.source.ReadsPrompts() }
+
+// Spent is the number of tokens in the replies so far. It is for progress: a result must not depend on it.
+func (w *Writer) Spent() int { return int(w.answered.Load()) }
+
+// Start begins a task, first waiting for earlier ones if too many are under way or they hold the tokens
+// that it needs. Call it from one goroutine, in an order that is the same in every run.
+func (w *Writer) Start(ctx context.Context, task Task) (*Job, error) {
+	job := &Job{writer: w, task: task, done: make(chan struct{})}
+	prompt, err := job.prompt(task.Template)
+	if err != nil {
+		return nil, err
+	}
+	size := promptSize(prompt)
+	for len(w.open) >= w.options.Parallel || len(w.open) > 0 && w.budgeted() && w.left() < w.ample(size) {
+		if err := w.settleOldest(); err != nil {
+			return nil, err
+		}
+	}
+	if w.budgeted() {
+		if w.meter.room(size, w.left()) == 0 {
+			return nil, ErrBudget
+		}
+		job.grant = min(w.left(), w.ample(size))
+	}
+	job.meter = w.meter
+	w.charged += job.grant
+	w.open = append(w.open, job)
+	go job.run(ctx)
+	return job, nil
+}
+
+// Close waits for the tasks that are under way, so that the journal can be closed after it. To cut them
+// short, cancel their context first.
+func (w *Writer) Close() {
+	for _, job := range w.open {
+		<-job.done
+	}
+}
+
+func (w *Writer) budgeted() bool { return w.options.Tokens > 0 && w.source.ReadsPrompts() }
+
+func (w *Writer) left() int { return w.options.Tokens - w.charged }
+
+// ample is a grant that pays for a reflection, a first try and every repair, each of which quotes a reply.
+func (w *Writer) ample(promptBytes int) int {
+	exchange := w.meter.promptTokens(promptBytes, w.options.Tokens) + w.options.ReplyTokens
+	return (2+w.options.Repairs)*exchange + w.options.Repairs*w.options.ReplyTokens + w.meter.longestReply + leastReplyTokens
+}
+
+func (w *Writer) settleOldest() error {
+	job := w.open[0]
+	draft, err := job.Wait()
+	w.open = w.open[1:]
+	w.charged += draft.Usage.Total() - job.grant
+	for _, c := range job.costs {
+		w.meter.observe(c)
+	}
+	return err
+}
