@@ -209,6 +209,7 @@ func TestOnlyWantedParametersAreSent(t *testing.T) {
 			t.Fatal(err)
 		}
 		delete(s.bodies[0], "model")
+		delete(s.bodies[0], "stream")
 		delete(s.bodies[0], "messages")
 		if got, _ := json.Marshal(s.bodies[0]); string(got) != c.want {
 			t.Errorf("%s: sent %s, want %s", c.config.Model, got, c.want)

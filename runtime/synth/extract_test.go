@@ -14,7 +14,7 @@ func extract(reply string) (code, description string) {
 func TestExtractProgram(t *testing.T) {
 	const f, g = "def f(d):\n    return g(d)\n", "def g(d):\n    return d\n"
 	for name, c := range map[string]struct{ reply, code, description string }{
-		"fenced":           {"Near first.\n\n'''python\n" + f + "'''\nEnjoy!", f, "Near first. Enjoy!"},
+		"fenced":           {"Near first.\n\n'''python\n" + f + "'''\nEnjoy!", f, "Near first."},
 		"labelled":         {"Sure!\n\n**[Algorithm Description]**\nNear\nfirst.\n\nCode:\n'''\n" + f + "'''", f, "Near first."},
 		"braces":           {"{Near first.}\n~~~py\n" + f + "~~~", f, "Near first."},
 		"Windows":          {"\uFEFF'''python\r\ndef f(d):\r\n    return g(d)\r\n'''\r\n", f, ""},
