@@ -1,11 +1,15 @@
 package rng
 
-import "math"
+import (
+	"math"
+
+	"geak/interp/kernel"
+)
 
 //go:generate go run ziggurat_gen.go
 
 // Exp draws from the exponential distribution with mean 1.
-func (s *Stream) Exp() float64 { return 0 - math.Log(1-s.Float64()) }
+func (s *Stream) Exp() float64 { return 0 - kernel.Log(1-s.Float64()) }
 
 // Normal draws from the standard normal distribution, by Marsaglia and Tsang's ziggurat.
 func (s *Stream) Normal() float64 {
@@ -44,7 +48,7 @@ func (s *Stream) normalAtEdge(x float64, layer int) float64 {
 		return math.Copysign(s.normalTail(), x)
 	}
 	low, high := layerHeight[layer], layerHeight[layer+1]
-	if low+float64(s.Float64()*(high-low)) < math.Exp(-0.5*x*x) {
+	if low+float64(s.Float64()*(high-low)) < kernel.Exp(-0.5*x*x) {
 		return x
 	}
 	return s.Normal()

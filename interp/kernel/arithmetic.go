@@ -1,0 +1,120 @@
+package kernel
+
+import "math"
+
+// The elements of those operations that take more than one expression.
+
+func truth(b bool) Word {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func pick(first bool, x, y float64) float64 {
+	if first {
+		return x
+	}
+	return y
+}
+
+func sign(x float64) float64 {
+	if math.IsNaN(x) {
+		return x
+	}
+	return float64(int64(truth(x > 0) - truth(x < 0)))
+}
+
+// copySign counts NaN as positive, since the sign of a computed NaN differs between CPUs.
+func copySign(x, y float64) float64 { return math.Copysign(x, pick(math.IsNaN(y), 1, y)) }
+
+func truncate(x float64) int64 {
+	if math.Abs(x) < 0x1p63 {
+		return int64(x)
+	}
+	return math.MinInt64
+}
+
+// remainder is C's fmod. It is exact, so the shortcut cannot change a result.
+func remainder(x, y float64) float64 {
+	size, unit := math.Abs(x), math.Abs(y)
+	if size < unit {
+		return x
+	}
+	quotient := math.Trunc(size / unit)
+	if !(quotient < 0x1p52) {
+		return math.Mod(x, y)
+	}
+	r := math.FMA(-quotient, unit, size)
+	if r < 0 { // the quotient was rounded up to a whole number
+		r += unit
+	}
+	return math.Copysign(r, x)
+}
+
+func floorModulo(x, y float64) float64 {
+	r := remainder(x, y)
+	switch {
+	case r == 0:
+		return math.Copysign(0, y)
+	case (r < 0) != (y < 0):
+		return r + y
+	}
+	return r
+}
+
+func floorDivide(x, y float64) float64 {
+	if y == 0 {
+		return x / y
+	}
+	r := remainder(x, y)
+	quotient := (x - r) / y
+	if r != 0 && (r < 0) != (y < 0) {
+		quotient--
+	}
+	if quotient == 0 {
+		return math.Copysign(0, x/y)
+	}
+	whole := math.Floor(quotient)
+	return pick(quotient-whole > 0.5, whole+1, whole)
+}
+
+func floorDivideInt(x, y int64) int64 {
+	if y == 0 {
+		return 0
+	}
+	return x/y - int64(truth(x%y != 0 && x^y < 0))
+}
+
+func floorModuloInt(x, y int64) int64 {
+	if y == 0 {
+		return 0
+	}
+	r := x % y
+	if r != 0 && r^y < 0 {
+		return r + y
+	}
+	return r
+}
+
+// powInt truncates a negative power, which NumPy refuses.
+func powInt(x, y int64) int64 {
+	if y < 0 && x != 1 && x != -1 {
+		return 0
+	}
+	power := int64(1)
+	for e := uint64(y); e != 0; e >>= 1 {
+		if e&1 != 0 {
+			power *= x
+		}
+		x *= x
+	}
+	return power
+}
+
+func gcd(x, y int64) int64 {
+	for y != 0 {
+		x, y = y, x%y
+	}
+	return max(x, -x)
+}

@@ -1,0 +1,301 @@
+package kernel
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var edgeFloats = []float64{
+	0, math.Copysign(0, -1), 1, -1, 2, -2, 0.5, -0.5, 3, -3, 2.5, 1e-310, -1e-310, 1e300, -1e300, 709.5, -740, 1e-20,
+	math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN(),
+}
+
+var edgeInts = []int64{0, 1, -1, 2, -2, 7, 63, 64, 1<<53 + 1, math.MaxInt64, math.MinInt64}
+
+// A sampler draws arrays whose share of edge cases and of repeats varies from one to the next.
+type sampler struct{ *rand.Rand }
+
+func newSampler() sampler { return sampler{rand.New(rand.NewPCG(1, 2))} }
+
+func (s sampler) floats(n int) []Word {
+	a, style := make([]Word, n), s.IntN(6)
+	for i := range a {
+		x := float64(float64(s.Int64N(1<<53)) * 0x1p-50)
+		switch {
+		case style == 0 && s.IntN(8) == 0:
+			x = edgeFloats[s.IntN(len(edgeFloats))]
+		case style == 1:
+			x = edgeFloats[s.IntN(5)]
+		case style == 2:
+			x = math.Ldexp(x-4, s.IntN(40)-25)
+		case style == 3:
+			x = floatOf(bitsOf(1) + s.Uint64N(300))
+		}
+		a[i] = bitsOf(x)
+	}
+	return a
+}
+
+func (s sampler) ints(n int) []Word {
+	a, style := make([]Word, n), s.IntN(3)
+	for i := range a {
+		a[i] = [...]Word{s.Uint64(), Word(s.IntN(20) - 10), Word(edgeInts[s.IntN(len(edgeInts))])}[style]
+	}
+	return a
+}
+
+func (s sampler) below(n, bound int) []Word {
+	a := make([]Word, n)
+	for i := range a {
+		a[i] = Word(s.IntN(bound))
+	}
+	return a
+}
+
+func (s sampler) operand(op *Op, n int) []Word {
+	if strings.HasSuffix(op.Name, ".i") {
+		return s.ints(n)
+	}
+	return s.floats(n)
+}
+
+// eachLength runs a check on every short length and a few long ones, with and without AVX2.
+func eachLength(t *testing.T, check func(t *testing.T, s sampler, n int)) {
+	eachCPU(t, func(t *testing.T) {
+		s := newSampler()
+		for n := range 70 {
+			for range 8 {
+				check(t, s, n)
+			}
+		}
+		for _, n := range []int{127, 128, 129, 199, 255, 256, 257, 300, 1000} {
+			for range 12 {
+				check(t, s, n)
+			}
+		}
+	})
+}
+
+func same(a, b Word) bool { return a == b || math.IsNaN(floatOf(a)) && math.IsNaN(floatOf(b)) }
+
+func expectEach(t *testing.T, name string, got []Word, want func(i int) Word) {
+	t.Helper()
+	for i, w := range got {
+		if !same(w, want(i)) {
+			t.Fatalf("%s, element %d of %d: got %#x, want %#x", name, i, len(got), w, want(i))
+		}
+	}
+}
+
+func expectFloat(t *testing.T, name string, got, want float64) {
+	t.Helper()
+	if !same(bitsOf(got), bitsOf(want)) {
+		t.Fatalf("%s: got %v, want %v", name, got, want)
+	}
+}
+
+func expect[T comparable](t *testing.T, name string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s: got %v, want %v", name, got, want)
+	}
+}
+
+func TestArrayFormsMatchScalarsInPlace(t *testing.T) {
+	eachLength(t, func(t *testing.T, s sampler, n int) {
+		for _, op := range Ops() {
+			a, b, k := s.operand(op, n), s.operand(op, n), s.operand(op, 1)[0]
+			run := func(form func(dst []Word), want func(i int) Word) {
+				dst := append(slices.Clone(a), 42)
+				form(dst[:n])
+				expectEach(t, op.Name, dst[:n], want)
+				expect(t, op.Name+" past the end", dst[n], 42)
+			}
+			if op.One != nil {
+				run(func(dst []Word) { op.Map(dst, dst) }, func(i int) Word { return op.One(a[i]) })
+				continue
+			}
+			run(func(dst []Word) { op.VV(dst, dst, b) }, func(i int) Word { return op.Two(a[i], b[i]) })
+			run(func(dst []Word) { op.VS(dst, dst, k) }, func(i int) Word { return op.Two(a[i], k) })
+			run(func(dst []Word) { op.SV(dst, k, dst) }, func(i int) Word { return op.Two(k, a[i]) })
+		}
+	})
+}
+
+func TestLookup(t *testing.T) {
+	for _, op := range Ops() {
+		expect(t, op.Name, Lookup(op.Name), op)
+	}
+	expect(t, "an unknown name", Lookup("add"), nil)
+}
+
+func TestShortSourcePanics(t *testing.T) {
+	defer func() { expect(t, "panicked", recover() != nil, true) }()
+	a := make([]Word, 8)
+	Lookup("add.f").VV(a, a, a[:7])
+}
+
+func TestMoves(t *testing.T) {
+	eachLength(t, func(t *testing.T, s sampler, n int) {
+		a, b, mask, dst := s.floats(n), s.floats(n), s.below(n, 2), make([]Word, n)
+		Fill(dst, 7)
+		expectEach(t, "Fill", dst, func(int) Word { return 7 })
+		Iota(dst, 5, 3)
+		expectEach(t, "Iota", dst, func(i int) Word { return Word(5 + 3*i) })
+		Select(dst, mask, a, b)
+		expectEach(t, "Select", dst, func(i int) Word { return [...]Word{b[i], a[i]}[mask[i]] })
+		SelectVS(dst, mask, a, 9)
+		expectEach(t, "SelectVS", dst, func(i int) Word { return [...]Word{9, a[i]}[mask[i]] })
+		SelectSV(dst, mask, 9, b)
+		expectEach(t, "SelectSV", dst, func(i int) Word { return [...]Word{b[i], 9}[mask[i]] })
+		CopyStrided(dst, 2, a, 3, n/3)
+		expectEach(t, "CopyStrided", dst[:n/3], func(i int) Word { return [...]Word{a[i/2*3], dst[i]}[i%2] })
+		copy(dst, a)
+		AxpyF(dst, b, 0.3)
+		expectEach(t, "AxpyF", dst, func(i int) Word { return addF(a[i], mulF(bitsOf(0.3), b[i])) })
+
+		var kept []Word
+		for i, w := range a {
+			if mask[i] != 0 {
+				kept = append(kept, w)
+			}
+		}
+		expect(t, "Compress", slices.Equal(a[:Compress(a, a, mask)], kept), true)
+	})
+}
+
+func numpySum(a []float64) float64 {
+	if len(a) > 128 {
+		half := len(a) / 2 / 8 * 8
+		return numpySum(a[:half]) + numpySum(a[half:])
+	}
+	var r [8]float64
+	whole := len(a) / 8 * 8
+	for i, x := range a[:whole] {
+		r[i%8] += x
+	}
+	return RunningSumF(r[0]+r[1]+(r[2]+r[3])+(r[4]+r[5]+(r[6]+r[7])), FromFloats(a[whole:]), nil)
+}
+
+func TestSums(t *testing.T) {
+	eachLength(t, func(t *testing.T, s sampler, n int) {
+		a, b, mask, terms := s.floats(n), s.floats(n), s.below(n, 2), make([]Word, n)
+		expectFloat(t, "SumF", SumF(a), numpySum(Floats(a)))
+		mulFVV(terms, a, b)
+		expectFloat(t, "DotF", DotF(a, b), SumF(terms))
+		subFVS(terms, a, bitsOf(0.7))
+		expectFloat(t, "SumSquaresF", SumSquaresF(a, 0.7), DotF(terms, terms))
+		running, whole := 0.1, Word(0)
+		for i, w := range a {
+			if whole += w; mask[i] != 0 {
+				running += floatOf(w)
+			}
+		}
+		expectFloat(t, "RunningSumF", RunningSumF(0.1, a, mask), running)
+		expect(t, "SumI", SumI(a), int64(whole))
+	})
+}
+
+func TestSearches(t *testing.T) {
+	eachLength(t, func(t *testing.T, s sampler, n int) {
+		a, ints, bound := s.floats(n+1), s.ints(n+1), floatOf(s.floats(1)[0])
+		first := func(x float64) int {
+			return slices.IndexFunc(Floats(a), func(y float64) bool { return x == y || math.IsNaN(y) })
+		}
+		lo, hi := first(slices.Min(Floats(a))), first(slices.Max(Floats(a)))
+		expect(t, "ArgMinF", ArgMinF(a), lo)
+		expect(t, "ArgMaxF", ArgMaxF(a), hi)
+		expectFloat(t, "MinF", MinF(a), floatOf(a[lo]))
+		expectFloat(t, "MaxF", MaxF(a), floatOf(a[hi]))
+		expect(t, "ArgMinI", ArgMinI(ints), slices.Index(Ints(ints), slices.Min(Ints(ints))))
+		expect(t, "ArgMaxI", ArgMaxI(ints), slices.Index(Ints(ints), slices.Max(Ints(ints))))
+		expect(t, "Index", Index(ints, 3), slices.Index(ints, 3))
+
+		for _, mask := range [][]Word{nil, s.below(n+1, 2)} {
+			below, above, low, high := -1, -1, bound, bound
+			for i, x := range Floats(a) {
+				if x < low && (mask == nil || mask[i] != 0) {
+					below, low = i, x
+				}
+				if x > high && (mask == nil || mask[i] != 0) {
+					above, high = i, x
+				}
+			}
+			expect(t, "BestBelowF", BestBelowF(a, mask, bound), below)
+			expect(t, "BestAboveF", BestAboveF(a, mask, bound), above)
+		}
+	})
+}
+
+func TestGathers(t *testing.T) {
+	fused := map[string][2]func(src, idx []Word) (float64, bool){
+		"sum": {GatherSumF, func(a, _ []Word) (float64, bool) { return SumF(a), true }},
+		"min": {GatherMinF, func(a, _ []Word) (float64, bool) { return MinF(a), true }},
+		"max": {GatherMaxF, func(a, _ []Word) (float64, bool) { return MaxF(a), true }},
+		"running sum": {
+			func(src, idx []Word) (float64, bool) { return GatherRunningSumF(1, src, idx, 0) },
+			func(a, idx []Word) (float64, bool) { return RunningSumF(1, a, idx), true },
+		},
+	}
+	eachLength(t, func(t *testing.T, s sampler, n int) {
+		src, idx, dst := s.floats(100), s.below(n, 50), make([]Word, n)
+		expect(t, "GatherStrided", GatherStrided(dst, src, idx, 2, 50), true)
+		expectEach(t, "GatherStrided", dst, func(i int) Word { return src[2*idx[i]] })
+		expect(t, "Gather", Gather(dst, src, idx), true)
+		expectEach(t, "Gather", dst, func(i int) Word { return src[idx[i]] })
+		for name, forms := range fused {
+			got, ok := forms[0](src, idx)
+			want, _ := forms[1](dst, idx)
+			expect(t, name, ok, true)
+			expectFloat(t, name, got, want)
+		}
+		if n == 0 {
+			return
+		}
+		idx[s.IntN(n)] = [...]Word{100, math.MaxUint64, 1 << 61}[s.IntN(3)]
+		expect(t, "a bad index", Gather(dst, src, idx) || GatherStrided(dst, src, idx, 2, 50), false)
+		for name, forms := range fused {
+			_, ok := forms[0](src, idx)
+			expect(t, name+" with a bad index", ok, false)
+		}
+	})
+}
+
+func stableOrder(n int, compare func(i, j Word) int) []Word {
+	order := make([]Word, n)
+	Iota(order, 0, 1)
+	slices.SortStableFunc(order, compare)
+	return order
+}
+
+func nanLast(x, y Word) int { return cmp.Compare(-floatOf(y), -floatOf(x)) }
+
+func TestSorts(t *testing.T) {
+	eachLength(t, func(t *testing.T, s sampler, n int) {
+		a, ints, idx, scratch := s.floats(n), s.ints(n), make([]Word, n), make([]Word, 2*n)
+		ArgSortF(idx, a, scratch)
+		expect(t, "ArgSortF", slices.Equal(idx, stableOrder(n, func(i, j Word) int { return nanLast(a[i], a[j]) })), true)
+		ArgSortI(idx, ints, scratch)
+		expect(t, "ArgSortI", slices.Equal(idx, stableOrder(n, func(i, j Word) int { return cmp.Compare(int64(ints[i]), int64(ints[j])) })), true)
+
+		sortedInts := slices.Sorted(slices.Values(Ints(ints)))
+		SortI(ints)
+		expect(t, "SortI", slices.Equal(Ints(ints), sortedInts), true)
+
+		want := slices.SortedFunc(slices.Values(a), func(x, y Word) int { return cmp.Or(nanLast(x, y), cmp.Compare(y, x)) })
+		selected := slices.Clone(a)
+		SortF(a)
+		expectEach(t, "SortF", a, func(i int) Word { return want[i] })
+		if n > 0 {
+			k := s.IntN(n)
+			SelectKthF(selected, k)
+			SortF(selected[:k])
+			SortF(selected[k+1:])
+			expectEach(t, "SelectKthF", selected, func(i int) Word { return want[i] })
+		}
+	})
+}

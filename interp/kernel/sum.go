@@ -1,0 +1,112 @@
+package kernel
+
+// NumPy adds blocks of up to 128 terms with 8 accumulators, and joins the blocks pairwise.
+const (
+	blockSize    = 128
+	accumulators = 8
+)
+
+// pairwise adds the terms from lo to hi, given the sum of a block of them.
+func pairwise(lo, hi int, block func(lo, hi int) float64) float64 {
+	if hi-lo <= blockSize {
+		return block(lo, hi) + 0 // like NumPy, never -0
+	}
+	middle := lo + (hi-lo)/2&^(accumulators-1)
+	if hi-middle <= blockSize {
+		return block(lo, middle) + block(middle, hi) + 0
+	}
+	return pairwise(lo, middle, block) + pairwise(middle, hi, block)
+}
+
+// sumBlock is the twin of the AVX2 sums.
+func sumBlock(a []float64) float64 {
+	sum := 0.0
+	if len(a) >= accumulators {
+		var r0, r1, r2, r3, r4, r5, r6, r7 float64
+		for ; len(a) >= accumulators; a = a[accumulators:] {
+			r0, r1, r2, r3 = r0+a[0], r1+a[1], r2+a[2], r3+a[3]
+			r4, r5, r6, r7 = r4+a[4], r5+a[5], r6+a[6], r7+a[7]
+		}
+		sum = ((r0 + r1) + (r2 + r3)) + ((r4 + r5) + (r6 + r7))
+	}
+	for _, x := range a {
+		sum += x
+	}
+	return sum
+}
+
+// SumF adds floats in exactly NumPy's order.
+func SumF(a []Word) float64 {
+	if !useAVX2 {
+		return pairwise(0, len(a), func(lo, hi int) float64 { return sumBlock(Floats(a[lo:hi])) })
+	}
+	switch {
+	case len(a) < accumulators:
+		return RunningSumF(0, a, nil)
+	case len(a) <= blockSize:
+		return sumAVX2(&a[0], len(a)) + 0
+	}
+	return pairwise(0, len(a), func(lo, hi int) float64 { return sumAVX2(&a[lo], hi-lo) })
+}
+
+// DotF is SumF of the products a[i]*b[i].
+func DotF(a, b []Word) float64 {
+	b = fit(b, len(a))
+	switch {
+	case len(a) < accumulators:
+		sum := 0.0
+		for i := range a {
+			sum += float64(floatOf(a[i]) * floatOf(b[i]))
+		}
+		return sum
+	case useAVX2:
+		return pairwise(0, len(a), func(lo, hi int) float64 { return dotAVX2(&a[lo], &b[lo], hi-lo) })
+	}
+	var terms [blockSize]Word
+	return pairwise(0, len(a), func(lo, hi int) float64 {
+		mulFVV(terms[:hi-lo], a[lo:], b[lo:])
+		return sumBlock(Floats(terms[:hi-lo]))
+	})
+}
+
+// SumSquaresF is SumF of the squares of a[i] - mean.
+func SumSquaresF(a []Word, mean float64) float64 {
+	if useAVX2 && len(a) >= accumulators {
+		return pairwise(0, len(a), func(lo, hi int) float64 { return sumSquaresAVX2(&a[lo], mean, hi-lo) })
+	}
+	var terms [blockSize]float64
+	return pairwise(0, len(a), func(lo, hi int) float64 {
+		for i, x := range Floats(a[lo:hi]) {
+			terms[i] = (x - mean) * (x - mean)
+		}
+		return sumBlock(terms[:hi-lo])
+	})
+}
+
+// SumI adds integers, and wraps on overflow.
+func SumI(a []Word) int64 {
+	var sum int64
+	if useAVX2 && len(a) >= 8 {
+		done := len(a) &^ 7
+		sum, a = sumIntsAVX2(&a[0], done), a[done:]
+	}
+	for _, w := range a {
+		sum += int64(w)
+	}
+	return sum
+}
+
+// RunningSumF adds to acc, from left to right, the floats whose mask is set. A nil mask takes all.
+func RunningSumF(acc float64, a, mask []Word) float64 {
+	if mask == nil {
+		for _, w := range a {
+			acc += floatOf(w)
+		}
+		return acc
+	}
+	mask = fit(mask, len(a))
+	for i, w := range a {
+		acc += floatOf(choose(mask[i], w, negativeZero)) // adding -0 changes nothing
+	}
+	return acc
+}
