@@ -333,6 +333,9 @@ func fillAVX2(dst *uint64, a uint64, n int)
 func axpyAVX2(dst *uint64, a *uint64, b *uint64, c uint64, n int)
 
 //go:noescape
+func addCrossAVX2(dst *uint64, a *uint64, b *uint64, c *uint64, d uint64, e uint64, n int)
+
+//go:noescape
 func compressAVX2(dst *uint64, src *uint64, mask *uint64, n int) (kept int)
 
 //go:noescape
@@ -385,6 +388,9 @@ func indexWordAVX2(a *uint64, n int, w uint64) (index int)
 
 //go:noescape
 func indexFloatAVX2(a *uint64, n int, w uint64) (index int)
+
+//go:noescape
+func indexBelowAVX2(a *uint64, n int, w uint64) (index int)
 
 //go:noescape
 func indexUnusualAVX2(a *uint64, n int, w uint64) (index int)

@@ -6487,6 +6487,70 @@ four_done:
 	VZEROUPPER
 	RET
 
+// func addCrossAVX2(dst *uint64, a *uint64, b *uint64, c *uint64, d uint64, e uint64, n int)
+// Requires: AVX
+TEXT ·addCrossAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst+0(FP), AX
+	MOVQ         a+8(FP), CX
+	MOVQ         b+16(FP), DX
+	MOVQ         c+24(FP), BX
+	VBROADCASTSD d+32(FP), Y0
+	VBROADCASTSD e+40(FP), Y1
+	MOVQ         n+48(FP), SI
+	LEAQ         -4(SI), SI
+	VSUBPD       (DX)(SI*8), Y0, Y2
+	VSUBPD       (BX)(SI*8), Y1, Y3
+	VMULPD       Y3, Y2, Y2
+	VADDPD       (CX)(SI*8), Y2, Y2
+	XORL         DI, DI
+	LEAQ         -12(SI), R8
+	CMPQ         DI, R8
+	JGE          sixteen_done
+
+sixteen:
+	VSUBPD  (DX)(DI*8), Y0, Y3
+	VSUBPD  (BX)(DI*8), Y1, Y4
+	VMULPD  Y4, Y3, Y3
+	VADDPD  (CX)(DI*8), Y3, Y3
+	VMOVUPD Y3, (AX)(DI*8)
+	VSUBPD  32(DX)(DI*8), Y0, Y3
+	VSUBPD  32(BX)(DI*8), Y1, Y4
+	VMULPD  Y4, Y3, Y3
+	VADDPD  32(CX)(DI*8), Y3, Y3
+	VMOVUPD Y3, 32(AX)(DI*8)
+	VSUBPD  64(DX)(DI*8), Y0, Y3
+	VSUBPD  64(BX)(DI*8), Y1, Y4
+	VMULPD  Y4, Y3, Y3
+	VADDPD  64(CX)(DI*8), Y3, Y3
+	VMOVUPD Y3, 64(AX)(DI*8)
+	VSUBPD  96(DX)(DI*8), Y0, Y3
+	VSUBPD  96(BX)(DI*8), Y1, Y4
+	VMULPD  Y4, Y3, Y3
+	VADDPD  96(CX)(DI*8), Y3, Y3
+	VMOVUPD Y3, 96(AX)(DI*8)
+	ADDQ    $0x10, DI
+	CMPQ    DI, R8
+	JL      sixteen
+
+sixteen_done:
+	CMPQ DI, SI
+	JGE  four_done
+
+four:
+	VSUBPD  (DX)(DI*8), Y0, Y3
+	VSUBPD  (BX)(DI*8), Y1, Y4
+	VMULPD  Y4, Y3, Y3
+	VADDPD  (CX)(DI*8), Y3, Y3
+	VMOVUPD Y3, (AX)(DI*8)
+	ADDQ    $0x04, DI
+	CMPQ    DI, SI
+	JL      four
+
+four_done:
+	VMOVUPD Y2, (AX)(SI*8)
+	VZEROUPPER
+	RET
+
 DATA compressOrders<>+0(SB)/8, $0x0000000100000000
 DATA compressOrders<>+8(SB)/8, $0x0000000300000002
 DATA compressOrders<>+16(SB)/8, $0x0000000500000004
@@ -7735,6 +7799,82 @@ among_sixteen:
 	SHLQ      $0x08, CX
 	ORQ       CX, BX
 	VCMPPD    $0x00, 96(AX)(DX*8), Y0, Y0
+	VMOVMSKPD Y0, AX
+	SHLQ      $0x0c, AX
+	ORQ       AX, BX
+
+found:
+	TZCNTQ BX, BX
+	ADDQ   BX, DX
+	MOVQ   DX, index+24(FP)
+	VZEROUPPER
+	RET
+
+// func indexBelowAVX2(a *uint64, n int, w uint64) (index int)
+// Requires: AVX, AVX2, BMI
+TEXT ·indexBelowAVX2(SB), NOSPLIT, $0-32
+	MOVQ         a+0(FP), AX
+	MOVQ         n+8(FP), CX
+	LEAQ         -4(CX), CX
+	VBROADCASTSD w+16(FP), Y0
+	XORL         DX, DX
+	LEAQ         -12(CX), SI
+	CMPQ         DX, SI
+	JGE          sixteen_done
+
+sixteen:
+	VCMPPD    $0x1e, (AX)(DX*8), Y0, Y1
+	VCMPPD    $0x1e, 32(AX)(DX*8), Y0, Y2
+	VPOR      Y2, Y1, Y1
+	VCMPPD    $0x1e, 64(AX)(DX*8), Y0, Y2
+	VCMPPD    $0x1e, 96(AX)(DX*8), Y0, Y3
+	VPOR      Y3, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	VMOVMSKPD Y1, BX
+	TESTL     BX, BX
+	JNZ       among_sixteen
+	ADDQ      $0x10, DX
+	CMPQ      DX, SI
+	JL        sixteen
+
+sixteen_done:
+	CMPQ DX, CX
+	JGE  four_done
+
+four:
+	VCMPPD    $0x1e, (AX)(DX*8), Y0, Y1
+	VMOVMSKPD Y1, BX
+	TESTL     BX, BX
+	JNZ       found
+	ADDQ      $0x04, DX
+	CMPQ      DX, CX
+	JL        four
+
+four_done:
+	MOVQ      CX, DX
+	VCMPPD    $0x1e, (AX)(DX*8), Y0, Y0
+	VMOVMSKPD Y0, BX
+	TESTL     BX, BX
+	JNZ       found
+	MOVQ      $-1, index+24(FP)
+	VZEROUPPER
+	RET
+
+among_sixteen:
+	XORL      BX, BX
+	VCMPPD    $0x1e, (AX)(DX*8), Y0, Y1
+	VMOVMSKPD Y1, CX
+	SHLQ      $0x00, CX
+	ORQ       CX, BX
+	VCMPPD    $0x1e, 32(AX)(DX*8), Y0, Y1
+	VMOVMSKPD Y1, CX
+	SHLQ      $0x04, CX
+	ORQ       CX, BX
+	VCMPPD    $0x1e, 64(AX)(DX*8), Y0, Y1
+	VMOVMSKPD Y1, CX
+	SHLQ      $0x08, CX
+	ORQ       CX, BX
+	VCMPPD    $0x1e, 96(AX)(DX*8), Y0, Y0
 	VMOVMSKPD Y0, AX
 	SHLQ      $0x0c, AX
 	ORQ       AX, BX

@@ -224,6 +224,10 @@ func fillAVX2(dst *uint64, a uint64, n int) { panic(noAVX2) }
 
 func axpyAVX2(dst *uint64, a *uint64, b *uint64, c uint64, n int) { panic(noAVX2) }
 
+func addCrossAVX2(dst *uint64, a *uint64, b *uint64, c *uint64, d uint64, e uint64, n int) {
+	panic(noAVX2)
+}
+
 func compressAVX2(dst *uint64, src *uint64, mask *uint64, n int) (kept int) { panic(noAVX2) }
 
 func gatherAVX2(dst *uint64, a *uint64, size int, idx *uint64, n int) (ok bool) { panic(noAVX2) }
@@ -259,6 +263,8 @@ func intRangeAVX2(a *uint64, n int) (lo int64, hi int64) { panic(noAVX2) }
 func indexWordAVX2(a *uint64, n int, w uint64) (index int) { panic(noAVX2) }
 
 func indexFloatAVX2(a *uint64, n int, w uint64) (index int) { panic(noAVX2) }
+
+func indexBelowAVX2(a *uint64, n int, w uint64) (index int) { panic(noAVX2) }
 
 func indexUnusualAVX2(a *uint64, n int, w uint64) (index int) { panic(noAVX2) }
 

@@ -158,6 +158,10 @@ func TestMoves(t *testing.T) {
 		AxpyF(dst, b, 0.3)
 		expectEach(t, "AxpyF", dst, func(i int) Word { return addF(a[i], mulF(bitsOf(0.3), b[i])) })
 
+		copy(dst, a)
+		AddCross(Floats(dst), Floats(a), Floats(b), 2, 3)
+		expectEach(t, "AddCross", dst, func(i int) Word { return addF(a[i], mulF(subF(bitsOf(2), a[i]), subF(bitsOf(3), b[i]))) })
+
 		var kept []Word
 		for i, w := range a {
 			if mask[i] != 0 {
@@ -214,6 +218,8 @@ func TestSearches(t *testing.T) {
 		expect(t, "ArgMinI", ArgMinI(ints), slices.Index(Ints(ints), slices.Min(Ints(ints))))
 		expect(t, "ArgMaxI", ArgMaxI(ints), slices.Index(Ints(ints), slices.Max(Ints(ints))))
 		expect(t, "Index", Index(ints, 3), slices.Index(ints, 3))
+		stopped := append(slices.Clone(Floats(a)), -1)
+		expect(t, "FirstBelow", FirstBelow(Floats(a), 0.1), slices.IndexFunc(stopped, func(x float64) bool { return x < 0.1 }))
 
 		for _, mask := range [][]Word{nil, s.below(n+1, 2)} {
 			below, above, low, high := -1, -1, bound, bound

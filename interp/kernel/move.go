@@ -107,3 +107,15 @@ func AxpyF(dst, x []Word, k float64) {
 		dst[i] = bitsOf(floatOf(dst[i]) + float64(k*floatOf(x[i])))
 	}
 }
+
+// AddCross adds (a - x[i]) * (b - y[i]) to dst[i].
+func AddCross(dst, x, y []float64, a, b float64) {
+	out, xs, ys := FromFloats(dst), fit(FromFloats(x), len(dst)), fit(FromFloats(y), len(dst))
+	if vectorised(len(dst)) {
+		addCrossAVX2(&out[0], &out[0], &xs[0], &ys[0], bitsOf(a), bitsOf(b), len(dst))
+		return
+	}
+	for i := range dst {
+		dst[i] += float64((a - x[i]) * (b - y[i]))
+	}
+}

@@ -155,3 +155,14 @@ func indexFloat(a []Word, x float64) int {
 	}
 	return slices.Index(Floats(a), x)
 }
+
+// FirstBelow returns the index of the first float strictly below bound, or len(x).
+func FirstBelow(x []float64, bound float64) int {
+	var i int
+	if vectorised(len(x)) {
+		i = indexBelowAVX2(&FromFloats(x)[0], len(x), bitsOf(bound))
+	} else {
+		i = slices.IndexFunc(x, func(y float64) bool { return y < bound })
+	}
+	return int(min(uint(i), uint(len(x))))
+}

@@ -13,7 +13,7 @@ type operandKind bool
 
 const array, scalar operandKind = true, false
 
-var operandNames = []string{"a", "b", "c"}
+var operandNames = []string{"a", "b", "c", "d", "e"}
 
 // A form is one of the array fields of kernel.Op.
 type form struct {

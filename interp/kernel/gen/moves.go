@@ -12,6 +12,9 @@ func emitMoves() {
 	emitMap("selectSV", []operandKind{array, scalar, array}, selection)
 	emitMap("fill", []operandKind{scalar}, func(v ...op) vec { return inRegister(v[0]) })
 	emitMap("axpy", []operandKind{array, array, scalar}, func(v ...op) vec { return apply(addF, apply(mulF, v[2], v[1]), v[0]) })
+	emitMap("addCross", []operandKind{array, array, array, scalar, scalar}, func(v ...op) vec {
+		return apply(addF, apply(mulF, apply(subF, v[3], v[1]), apply(subF, v[4], v[2])), v[0])
+	})
 	emitCompress()
 	emitGather()
 }

@@ -67,6 +67,7 @@ func emitSearches() {
 	emitIntRange()
 	emitIndex("indexWord", equalI)
 	emitIndex("indexFloat", compare(equal))
+	emitIndex("indexBelow", compare(greater))
 	emitIndex("indexUnusual", func(x, _, dst op) { // NaN or -0
 		v := inRegister(x)
 		or(apply(compare(unordered), v, v), apply(equalI, v, words(signBit)), dst)
