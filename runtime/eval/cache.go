@@ -6,18 +6,21 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
-// cache builds each value once, even when several workers ask for it at the same time.
-type cache struct {
+// Cache builds each value once, even when several goroutines ask for it at the same time, and drops
+// the least recently used. It keeps errors as it keeps values.
+type Cache[K comparable, V any] struct {
 	mu      sync.Mutex
-	entries *simplelru.LRU[any, func() (any, error)]
+	entries *simplelru.LRU[K, func() (V, error)]
 }
 
-func newCache(size int) *cache {
-	entries, _ := simplelru.NewLRU[any, func() (any, error)](size, nil) // fails only for a size below 1
-	return &cache{entries: entries}
+// NewCache holds up to size values.
+func NewCache[K comparable, V any](size int) *Cache[K, V] {
+	entries, _ := simplelru.NewLRU[K, func() (V, error)](max(1, size), nil) // fails only for a size below 1
+	return &Cache[K, V]{entries: entries}
 }
 
-func (c *cache) get(key any, build func() (any, error)) (any, error) {
+// Get is what build gave for the key.
+func (c *Cache[K, V]) Get(key K, build func() (V, error)) (V, error) {
 	c.mu.Lock()
 	value, ok := c.entries.Get(key)
 	if !ok {
@@ -26,4 +29,11 @@ func (c *cache) get(key any, build func() (any, error)) (any, error) {
 	}
 	c.mu.Unlock()
 	return value()
+}
+
+// Forget makes the next Get of the key build again.
+func (c *Cache[K, V]) Forget(key K) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entries.Remove(key)
 }

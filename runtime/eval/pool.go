@@ -18,7 +18,7 @@ type Pool struct {
 // NewPool runs up to jobs tasks at a time.
 func NewPool(jobs int) *Pool {
 	p := &Pool{idle: make(chan *Worker, max(1, jobs))}
-	shared := newCache(cachedValues)
+	shared := NewCache[any, any](cachedValues)
 	for range cap(p.idle) {
 		p.idle <- &Worker{scratch: map[reflect.Type]any{}, shared: shared}
 	}

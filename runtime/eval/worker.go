@@ -9,7 +9,7 @@ import (
 // Worker is what a job may reuse from earlier tasks. It runs one task at a time.
 type Worker struct {
 	scratch map[reflect.Type]any
-	shared  *cache
+	shared  *Cache[any, any]
 }
 
 // Scratch returns the worker's own T, such as a machine or buffers, and creates it at first use.
@@ -25,7 +25,7 @@ func Scratch[T any](w *Worker, create func() T) T {
 // All workers of a pool share it, so it must never change. The least recently used are dropped.
 func Cached[T any, K comparable](w *Worker, key K, build func() (T, error)) (T, error) {
 	type typedKey struct{ key K } // a type for each T and K, so that keys cannot collide
-	value, err := w.shared.get(typedKey{key}, func() (any, error) { return build() })
+	value, err := w.shared.Get(typedKey{key}, func() (any, error) { return build() })
 	typed, _ := value.(T)
 	return typed, err
 }
