@@ -27,6 +27,7 @@ type commandEntry struct {
 // commands lists the commands in the order of the help page.
 func commands() []commandEntry {
 	return []commandEntry{
+		{"worker", "Take evaluations from a NATS server.", &workerCmd{}},
 		{"version", "Print geak's version.", &versionCmd{}},
 	}
 }

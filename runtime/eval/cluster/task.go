@@ -93,16 +93,21 @@ func (w *worker) perform(ctx context.Context, msg jetstream.Msg, t taskMessage) 
 	return reply, err
 }
 
+// sighting is a coordinator that was alive in a period of time.
+type sighting struct {
+	coordinator string
+	period      time.Time
+}
+
 // checkCoordinator spares workers the tasks of a coordinator that was killed.
 func (w *worker) checkCoordinator(ctx context.Context, id string) error {
-	if _, alive := w.coordinators.Get(id); alive {
-		return nil
+	key := sighting{id, time.Now().Truncate(absence / 4)}
+	_, err := w.coordinators.Get(key, func() (jetstream.Consumer, error) { return w.js.Consumer(ctx, resultStream, id) })
+	if err != nil {
+		w.coordinators.Forget(key)
 	}
-	_, err := w.js.Consumer(ctx, resultStream, id)
 	if errors.Is(err, jetstream.ErrConsumerNotFound) {
 		return errUnwanted
-	} else if err == nil {
-		w.coordinators.Add(id, true)
 	}
 	return err
 }

@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2/expirable"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -29,7 +28,7 @@ type worker struct {
 	instances    *eval.Cache[string, problem.Instance]
 	jobs         *eval.Cache[string, []byte]
 	calls        *eval.Cache[string, callState]
-	coordinators *expirable.LRU[string, bool] // those seen alive lately
+	coordinators *eval.Cache[sighting, jetstream.Consumer]
 	replies      sync.WaitGroup
 	done         atomic.Int64
 }
@@ -53,7 +52,7 @@ func Serve(ctx context.Context, opts Options, jobs int) (completed int64, err er
 	w := &worker{
 		link: l, name: name, pool: eval.NewPool(jobs),
 		instances: eval.NewCache[string, problem.Instance](1024), jobs: eval.NewCache[string, []byte](64),
-		calls: eval.NewCache[string, callState](4096), coordinators: expirable.NewLRU[string, bool](0, nil, absence/4),
+		calls: eval.NewCache[string, callState](4096), coordinators: eval.NewCache[sighting, jetstream.Consumer](256),
 	}
 	if err := w.subscribe(); err != nil {
 		return 0, err
