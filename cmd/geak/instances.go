@@ -5,15 +5,22 @@ import (
 
 	"geak/runtime/problem"
 	"geak/runtime/problem/load"
+	"geak/runtime/problem/nas"
 )
 
 // instanceFlags is embedded in each command that takes INSTANCE arguments.
 type instanceFlags struct {
-	Distances load.Distances `enum:"auto,rounded,exact" default:"auto" placeholder:"auto|rounded|exact" help:"Whether Euclidean distances are rounded (default: as the instance's set does)."`
+	Distances load.Distances `group:"Instances" enum:"auto,rounded,exact" default:"auto" placeholder:"auto|rounded|exact" help:"Whether Euclidean distances are rounded (default: as the instance's set does)."`
+	Objective string         `group:"Instances" enum:"valid,test" default:"valid" placeholder:"valid|test" help:"The accuracy that an architecture search sees (default: valid)."`
 }
 
 // loadOptions completes a command's options with the flags, and with notes on standard error.
 func (f *instanceFlags) loadOptions(opts load.Options) load.Options {
+	tables := nasFormat{nas.Validation}
+	if f.Objective == "test" {
+		tables.objective = nas.Test
+	}
+	opts.Formats = append(opts.Formats, tables)
 	opts.Distances = f.Distances
 	opts.Note = func(note *load.Error) { notef("geak: note: %v", note) }
 	return opts
@@ -25,6 +32,19 @@ func (f *instanceFlags) instances(args []string, opts load.Options) ([]problem.I
 	instances, err := load.Instances(args, f.loadOptions(opts))
 	if errors.Is(err, load.ErrSpec) {
 		return nil, usageError{err}
+	}
+	return instances, err
+}
+
+// nasFormat reads the tables of architecture search.
+type nasFormat struct{ objective nas.Objective }
+
+func (nasFormat) Claims(path string) bool { return nas.Claims(path) }
+
+func (f nasFormat) Read(path, fragment string) (instances []problem.Instance, err error) {
+	tables, err := nas.ReadFile(path, fragment, f.objective)
+	for _, t := range tables {
+		instances = append(instances, t)
 	}
 	return instances, err
 }

@@ -8,9 +8,12 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"geak/runtime/program"
 )
 
 // A command is a struct of kong-tagged flags and arguments.
@@ -27,7 +30,10 @@ type commandEntry struct {
 // commands lists the commands in the order of the help page.
 func commands() []commandEntry {
 	return []commandEntry{
+		{"gen", "Write generated instances as standard files.", &genCmd{}},
+		{"verify", "Check a solution and print its cost.", &verifyCmd{}},
 		{"worker", "Take evaluations from a NATS server.", &workerCmd{}},
+		{"completion", "Print the script that makes a shell complete geak's words.", &completionCmd{}},
 		{"version", "Print geak's version.", &versionCmd{}},
 	}
 }
@@ -89,15 +95,27 @@ func newParser(entries []commandEntry) *kong.Kong {
 	return kong.Must(&root, options...)
 }
 
+// printError gives each of several joined errors its own line.
+func printError(err error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && strings.Contains(err.Error(), "\n") {
+		for _, err := range joined.Unwrap() {
+			printError(err)
+		}
+	} else if errors.As(err, new(*program.Refusal)) {
+		notef("%v", err)
+	} else if !errors.Is(err, errReported) {
+		notef("geak: %v", err)
+	}
+}
+
 func exitStatus(err error) int {
 	switch {
 	case err == nil:
 		return 0
-	case errors.Is(err, errReported):
 	case errors.Is(err, context.Canceled):
 		notef("geak: interrupted")
 	default:
-		notef("geak: %v", err)
+		printError(err)
 	}
 	if errors.As(err, new(usageError)) {
 		return exitUsage

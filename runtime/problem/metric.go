@@ -43,8 +43,9 @@ type Metric struct {
 	weights   []float64 // n × n, for Explicit
 	symmetric bool
 
-	matrix, scaled, coordinates lazy[[]float64]
-	scale                       lazy[float64]
+	matrix, scaled cachedMatrix
+	coordinates    lazy[[]float64]
+	scale          lazy[float64]
 }
 
 type lazy[T any] struct {

@@ -1,6 +1,10 @@
 package problem
 
-import "math"
+import (
+	"math"
+
+	"geak/interp/kernel"
+)
 
 // rareDist serves the rules that Dist leaves out so as to stay short.
 func (m *Metric) rareDist(i, j int) float64 {
@@ -52,9 +56,9 @@ func radians(rule Rule, points []Point) []Point {
 
 func kilometres(p, q Point) float64 {
 	const earthRadius = 6378.388
-	q1, q2, q3 := math.Cos(p.Y-q.Y), math.Cos(p.X-q.X), math.Cos(p.X+q.X)
+	q1, q2, q3 := kernel.Cos(p.Y-q.Y), kernel.Cos(p.X-q.X), kernel.Cos(p.X+q.X)
 	cosine := (float64((1+q1)*q2) - float64((1-q1)*q3)) / 2
-	return math.Trunc(float64(earthRadius*math.Acos(max(-1, min(1, cosine)))) + 1)
+	return math.Trunc(float64(earthRadius*kernel.Acos(max(-1, min(1, cosine)))) + 1)
 }
 
 func metres(p, q Point) float64 {
@@ -62,10 +66,10 @@ func metres(p, q Point) float64 {
 	if q.X < p.X || q.X == p.X && q.Y < p.Y { // one order of operands keeps it symmetric to the bit
 		p, q = q, p
 	}
-	across := math.Cos(q.X) * math.Sin(p.Y-q.Y)
-	sine, cosine := math.Sin((p.Y-q.Y)/2), math.Cos((p.Y-q.Y)/2)
-	along := float64(math.Sin(p.X+q.X)*sine*sine) - float64(math.Sin(p.X-q.X)*cosine*cosine)
-	toward := float64(math.Cos(p.X-q.X)*cosine*cosine) - float64(math.Cos(p.X+q.X)*sine*sine)
-	angle := math.Atan2(math.Sqrt(float64(across*across)+float64(along*along)), toward)
+	across := kernel.Cos(q.X) * kernel.Sin(p.Y-q.Y)
+	sine, cosine := kernel.Sin((p.Y-q.Y)/2), kernel.Cos((p.Y-q.Y)/2)
+	along := float64(kernel.Sin(p.X+q.X)*sine*sine) - float64(kernel.Sin(p.X-q.X)*cosine*cosine)
+	toward := float64(kernel.Cos(p.X-q.X)*cosine*cosine) - float64(kernel.Cos(p.X+q.X)*sine*sine)
+	angle := kernel.Atan2(math.Sqrt(float64(across*across)+float64(along*along)), toward)
 	return math.Trunc(float64(earthRadius*angle) + 1)
 }

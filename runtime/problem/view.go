@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Matrix is the n × n distances in the file's own units, row by row. It is built once, and
-// takes 8n² bytes: ask only up to MaxMatrixNodes.
+// Matrix is the n × n distances in the file's own units, row by row. It takes 8n² bytes, so ask
+// only up to MaxMatrixNodes. The matrices that were built last are kept for the next call.
 func (m *Metric) Matrix() []float64 {
 	if m.rule == Explicit {
 		return m.weights
@@ -14,7 +14,7 @@ func (m *Metric) Matrix() []float64 {
 	return m.matrix.get(func() []float64 { return m.dividedMatrix(1) })
 }
 
-// Scaled is the distance matrix as programs see it: Matrix over Scale, built once.
+// Scaled is the distance matrix as programs see it: Matrix over Scale.
 func (m *Metric) Scaled() []float64 {
 	return m.scaled.get(func() []float64 { return m.dividedMatrix(m.Scale()) })
 }

@@ -32,6 +32,15 @@ func (c Claim) Agrees(cost float64) bool {
 	return math.Abs(stated-cost) < tolerance
 }
 
+// ReadSolution is ParseSolution for a file.
+func ReadSolution(inst problem.Instance, path string) (Claim, error) {
+	text, err := ReadText(path, MaxBytes)
+	if err != nil {
+		return Claim{}, err
+	}
+	return ParseSolution(inst, text)
+}
+
 // ParseSolution reads a solution of an instance: in its problem's standard form, or as JSON.
 func ParseSolution(inst problem.Instance, text string) (Claim, error) {
 	text = plainSigns(text)

@@ -37,11 +37,7 @@ func solutionCost(stem string, inst problem.Instance) (float64, bool) {
 	case problem.KindQAP:
 		ext = ".sln"
 	}
-	text, err := files.ReadText(stem+ext, files.MaxBytes)
-	if err != nil {
-		return 0, false
-	}
-	claim, err := files.ParseSolution(inst, text)
+	claim, err := files.ReadSolution(inst, stem+ext)
 	if err != nil {
 		return 0, false
 	}
