@@ -1,0 +1,67 @@
+package spec
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "write CPython's values into the scripts")
+
+type pythonOutcome struct{ Output, Error string }
+
+// TestCPythonAgrees shows that the expectations are Python's, and not merely gk's.
+func TestCPythonAgrees(t *testing.T) {
+	python := os.Getenv("GEAK_PYTHON")
+	if python == "" {
+		t.Skip("GEAK_PYTHON names no Python with NumPy")
+	}
+	for _, s := range readScripts(t) {
+		if name := filepath.Base(s.path); name == "differences.gk" || name == "refusals.gk" || name == "gk.gk" {
+			continue
+		}
+		cases := s.cases()
+		for i, got := range runPython(t, python, cases) {
+			switch c := cases[i]; {
+			case (got.Error != "") != (c.mark == "error:"):
+				t.Errorf("%s:%d: CPython gives %+v", s.path, c.line, got)
+			case c.mark != "->" || sameOutput(got.Output, c.want):
+			case *update:
+				s.lines[c.line-1] = c.code + "  # -> " + got.Output
+			default:
+				t.Errorf("%s:%d: CPython gives %s", s.path, c.line, got.Output)
+			}
+		}
+		if *update {
+			if err := os.WriteFile(s.path, []byte(strings.Join(s.lines, "\n")), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+func runPython(t *testing.T, python string, cases []testCase) (outcomes []pythonOutcome) {
+	var programs []string
+	for _, c := range cases {
+		programs = append(programs, c.program)
+	}
+	input, err := json.Marshal(programs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command(python, "oracle.py")
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), os.Stderr
+	output, err := cmd.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(output, &outcomes); err != nil {
+		t.Fatal(err)
+	}
+	return outcomes
+}
