@@ -30,6 +30,7 @@ type commandEntry struct {
 // commands lists the commands in the order of the help page.
 func commands() []commandEntry {
 	return []commandEntry{
+		{"fmt", "Lay out programs and documents in the standard way.", &fmtCmd{}},
 		{"gen", "Write generated instances as standard files.", &genCmd{}},
 		{"verify", "Check a solution and print its cost.", &verifyCmd{}},
 		{"worker", "Take evaluations from a NATS server.", &workerCmd{}},

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"geak/lang/format"
+	"geak/runtime/journal"
+	"geak/runtime/program"
+)
+
+type fmtCmd struct {
+	Files []string `arg:"" name:"file" help:"Programs and documents."`
+	Write bool     `short:"w" xor:"mode" help:"Rewrite the files instead of printing them."`
+	Check bool     `xor:"mode" help:"List the files that would change, and fail if there are any."`
+}
+
+func (c *fmtCmd) Run(ctx context.Context) (err error) {
+	for _, file := range c.Files {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if fault := c.format(file); fault != nil {
+			notef("%v", fault)
+			err = errReported
+		}
+	}
+	return err
+}
+
+func (c *fmtCmd) format(file string) error {
+	source, err := program.Load(file)
+	if err != nil {
+		return err
+	}
+	if source.Baseline != "" {
+		return fmt.Errorf("%s is written in Go, and has no gk text", file)
+	}
+	text, err := format.Source(source.Text)
+	switch {
+	case err != nil:
+		return source.Explain(err)
+	case !c.Write && !c.Check:
+		if text != "" {
+			printf("%s", strings.TrimSuffix(text, "\n"))
+		}
+	case text == source.Text:
+	case c.Check:
+		return fmt.Errorf("%s is not formatted", file)
+	case strings.HasPrefix(file, program.Std), strings.HasSuffix(file, ".gz"):
+		return fmt.Errorf("%s is no plain file; leave out -w to print it", file)
+	default:
+		return rewrite(file, text)
+	}
+	return nil
+}
+
+// rewrite replaces a file whole or not at all, and keeps its permissions and the links to it.
+func rewrite(file, text string) error {
+	target, err := filepath.EvalSymlinks(file)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(target)
+	if err != nil {
+		return err
+	}
+	if err := journal.Replace(target, []byte(text)); err != nil {
+		return err
+	}
+	return os.Chmod(target, info.Mode())
+}
