@@ -1,0 +1,139 @@
+package svg
+
+import (
+	"math"
+	"slices"
+	"strconv"
+)
+
+// Mark is how a series is drawn.
+type Mark uint8
+
+// The marks.
+const (
+	Steps Mark = iota // a line that holds each value until the next
+	Spots             // a dot for each point
+	Haze              // faint dots, which do not stretch the vertical axis upward: outliers are left out
+)
+
+// Series is one named set of points.
+type Series struct {
+	Name   string
+	Mark   Mark
+	Color  string
+	Points []Point
+}
+
+// Chart is series over two linear axes.
+type Chart struct {
+	Width, Height  float64
+	XLabel, YLabel string
+	Series         []Series
+	Dividers       []float64 // values of x that get a vertical line
+}
+
+// axis maps a range of values to one of canvas coordinates.
+type axis struct{ low, high, from, to float64 }
+
+func (a axis) at(value float64) float64 { return a.from + (value-a.low)/(a.high-a.low)*(a.to-a.from) }
+
+// ticks calls visit with about count round values within the range, and their labels.
+func (a axis) ticks(count float64, visit func(at float64, label string)) {
+	rough := (a.high - a.low) / count
+	exponent := int(math.Floor(math.Log10(rough)))
+	step := math.Pow10(exponent)
+	for _, factor := range []float64{2, 2.5, 2} {
+		if 1.5*step < rough {
+			step *= factor
+		}
+	}
+	decimals := max(0, -int(math.Floor(math.Log10(step)+1e-9)))
+	for k := int64(math.Ceil(a.low / step)); float64(k)*step <= a.high; k++ {
+		visit(a.at(float64(k)*step), strconv.FormatFloat(float64(k)*step, 'f', decimals, 64))
+	}
+}
+
+// fit returns the axis that holds the values, with a margin as a share of their range.
+func fit(values []float64, margin, from, to float64) axis {
+	values = slices.DeleteFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
+	if len(values) == 0 {
+		return axis{0, 1, from, to}
+	}
+	low, high := slices.Min(values), slices.Max(values)
+	room := margin * (high - low)
+	if high-low <= 1e-9*math.Abs(high) {
+		room = max(0.05*math.Abs(high), 0.05)
+	}
+	return axis{low - room, high + room, from, to}
+}
+
+func (ch Chart) axes() (x, y axis) {
+	var xs, ys []float64
+	for _, s := range ch.Series {
+		var own []float64
+		for _, p := range s.Points {
+			xs, own = append(xs, p.X), append(own, p.Y)
+		}
+		if s.Mark == Haze {
+			slices.Sort(own)
+			own = own[:(len(own)*4+4)/5]
+		}
+		ys = append(ys, own...)
+	}
+	return fit(xs, 0.015, 68, ch.Width-12), fit(ys, 0.06, ch.Height-42, 32)
+}
+
+// String draws the chart.
+func (ch Chart) String() string {
+	c := New(ch.Width, ch.Height, ch.YLabel+" against "+ch.XLabel)
+	x, y := ch.axes()
+	quiet := Paint{Fill: Ink, Fade: 0.35}
+	y.ticks(5, func(at float64, label string) {
+		c.Line(Paint{Stroke: Ink, Fade: 0.9}, Point{x.from, at}, Point{x.to, at})
+		c.Text(Point{x.from - 8, at}, End, quiet, label)
+	})
+	x.ticks(ch.Width/110, func(at float64, label string) { c.Text(Point{at, y.from + 14}, Middle, quiet, label) })
+	c.Line(Paint{Stroke: Ink, Fade: 0.6}, Point{x.from, y.from}, Point{x.to, y.from})
+	c.Text(Point{(x.from + x.to) / 2, ch.Height - 8}, Middle, quiet, ch.XLabel)
+	side := Point{8, (y.from + y.to) / 2}
+	c.Turned(side, 90, func() { c.Text(side, Middle, quiet, ch.YLabel) })
+	for _, divider := range ch.Dividers {
+		c.Line(Paint{Stroke: Ink, Fade: 0.7, Dashed: true}, Point{x.at(divider), y.from}, Point{x.at(divider), y.to})
+	}
+	legend := Point{x.from + 4, 12}
+	for _, s := range ch.Series {
+		if len(s.Points) > 0 {
+			s.draw(c, x, y)
+			c.Circle(legend, 4, Paint{Fill: s.Color})
+			c.Text(Point{legend.X + 9, legend.Y}, Start, Paint{Fill: Ink}, s.Name)
+			legend.X += 26 + CharWidth*float64(len(s.Name))
+		}
+	}
+	return c.String()
+}
+
+func (s Series) draw(c *Canvas, x, y axis) {
+	var points []Point
+	for i, p := range s.Points {
+		if !(p.Y >= y.low && p.Y <= y.high) {
+			continue
+		}
+		at := Point{x.at(p.X), y.at(p.Y)}
+		if s.Mark == Steps && len(points) > 0 {
+			held := points[len(points)-1].Y
+			if held == at.Y && i < len(s.Points)-1 {
+				continue
+			}
+			points = append(points, Point{at.X, held})
+		}
+		points = append(points, at)
+	}
+	switch {
+	case s.Mark == Haze:
+		c.Dots(points, 4, s.Color, 0.5)
+	case s.Mark == Spots || len(points) == 1:
+		c.Dots(points, 7, s.Color, 0.15)
+	default:
+		c.Line(Paint{Stroke: s.Color, Width: 2.2}, points...)
+	}
+}
