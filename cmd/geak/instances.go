@@ -2,8 +2,12 @@ package main
 
 import (
 	"errors"
+	"slices"
+	"strings"
+	"unicode"
 
 	"geak/runtime/problem"
+	"geak/runtime/problem/files"
 	"geak/runtime/problem/load"
 	"geak/runtime/problem/nas"
 )
@@ -39,7 +43,15 @@ func (f *instanceFlags) instances(args []string, opts load.Options) ([]problem.I
 // nasFormat reads the tables of architecture search.
 type nasFormat struct{ objective nas.Objective }
 
-func (nasFormat) Claims(path string) bool { return nas.Claims(path) }
+// Claims leaves the CSV files of coordinates to the standard reader.
+func (nasFormat) Claims(path string) bool {
+	if files.Ext(path) != ".csv" {
+		return nas.Claims(path)
+	}
+	head := strings.ToLower(files.Head(path))
+	words := strings.FieldsFunc(head, func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.Contains(head, "~0|") || slices.Contains(words, "link") && slices.Contains(words, "ops")
+}
 
 func (f nasFormat) Read(path, fragment string) (instances []problem.Instance, err error) {
 	tables, err := nas.ReadFile(path, fragment, f.objective)

@@ -18,30 +18,37 @@ const MaxBytes = 128 << 20
 // ReadText reads a file of at most limit bytes as text. It decompresses a .gz file, and
 // honours and drops a byte order mark.
 func ReadText(path string, limit int64) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return "", err
-	}
-	if info.Size() > limit {
+	if info, err := os.Stat(path); err == nil && info.Size() > limit {
 		return "", tooLarge(limit)
 	}
-	var raw io.Reader = file
-	if strings.EqualFold(filepath.Ext(path), ".gz") {
-		if raw, err = gzip.NewReader(file); err != nil {
-			return "", err
-		}
-	}
-	limited := &io.LimitedReader{R: raw, N: limit + 1}
-	data, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
-	if limited.N == 0 {
+	data, more, err := readStart(path, limit)
+	if more {
 		return "", tooLarge(limit)
 	}
 	return string(data), err
+}
+
+// Head is the start of what ReadText gives, for telling formats apart; "" if it cannot be read.
+func Head(path string) string {
+	data, _, _ := readStart(path, 4<<10)
+	return string(data)
+}
+
+func readStart(path string, limit int64) (data []byte, more bool, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, false, err
+	}
+	defer file.Close()
+	var raw io.Reader = file
+	if strings.EqualFold(filepath.Ext(path), ".gz") {
+		if raw, err = gzip.NewReader(file); err != nil {
+			return nil, false, err
+		}
+	}
+	limited := &io.LimitedReader{R: raw, N: limit + 1}
+	data, err = io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	return data, limited.N == 0, err
 }
 
 func tooLarge(limit int64) error {
