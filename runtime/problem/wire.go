@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Decoder rebuilds an instance from what its AppendContent wrote.
@@ -59,7 +60,7 @@ func appendFloat(b []byte, v float64) []byte {
 }
 
 func appendFloats(b []byte, values []float64) []byte {
-	b = appendInt(b, len(values))
+	b = slices.Grow(appendInt(b, len(values)), 8*len(values)+64) // room for what follows a matrix, too
 	for _, v := range values {
 		b = appendFloat(b, v)
 	}

@@ -55,7 +55,10 @@ func findTable(records []record) (*pointTable, error) {
 	return bareTable(records[first:])
 }
 
-func isComment(r record) bool { return strings.HasPrefix(r.cells[0], "#") }
+// isComment spares the rows that start with a label such as #12 or an error such as #DIV/0!.
+func isComment(r record) bool {
+	return strings.HasPrefix(r.cells[0], "```") || strings.HasPrefix(r.cells[0], "#") && !slices.ContainsFunc(r.cells, isNumber)
+}
 
 func headedTable(header record) (*pointTable, bool) {
 	if len(header.cells) < 2 {
@@ -119,6 +122,9 @@ func labelled(rows []record) bool {
 func (t *pointTable) metric() (*problem.Metric, error) {
 	if len(t.rows) > problem.MaxNodes {
 		return nil, errorAt(t.rows[problem.MaxNodes].line, "the table is above the limit of %d nodes", problem.MaxNodes)
+	}
+	if last := t.rows[len(t.rows)-1]; findColumn(last, "total", "sum", "grandtotal") == 0 {
+		return nil, errorAt(last.line, "the last row looks like a total and not a place: delete it, or give it another name")
 	}
 	values, err := numberColumns(t.rows, []int{t.x, t.y}, t.delimiter)
 	if err != nil {

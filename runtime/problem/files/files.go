@@ -41,6 +41,9 @@ func errorAt(line int, format string, args ...any) error {
 	return &Error{line, fmt.Sprintf(format, args...)}
 }
 
+// maxPreamble is the number of lines that are searched for the format of a file.
+const maxPreamble = 10_000
+
 // Parse reads the text of an instance file. The content decides the format; the extension of
 // the file's name only settles doubt.
 func Parse(name, text string) (*File, error) {
@@ -58,10 +61,10 @@ func Parse(name, text string) (*File, error) {
 		return parseTSPLIB(text)
 	}
 	s := newScanner(text)
-	for s.nextLine() && !onlyNumbers(s.line) {
+	for s.nextLine() && !onlyNumbers(s.line) && s.number <= maxPreamble {
 	}
 	switch {
-	case s.line == "":
+	case !onlyNumbers(s.line):
 		if inst, err := parseCSV(text); err == nil { // places with names
 			return single(inst, nil)
 		}
@@ -78,6 +81,7 @@ func Parse(name, text string) (*File, error) {
 
 // onlyNumbers tells a line of data from a title or caption, which may start with a number too.
 func onlyNumbers(line string) bool {
+	line = strings.TrimRight(line[:min(len(line), 1000)], "+-.eE")
 	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r <= ' ' || r == ',' || r == ';' }) {
 		if !isNumber(word) {
 			return false
@@ -101,8 +105,8 @@ func Ext(path string) string {
 // Stem is a file's name without its folder, its extension and a final .gz.
 func Stem(path string) string {
 	name := filepath.Base(path)
-	if ext := filepath.Ext(name); strings.EqualFold(ext, ".gz") {
-		name = strings.TrimSuffix(name, ext)
+	if isGzip(name) {
+		name = name[:len(name)-len(".gz")]
 	}
 	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
 }

@@ -192,6 +192,8 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		{"a.csv", "5,1,2\n3,4,5\n", 1, "which of these 3 columns"},
 		{"a.csv", "1o,2\n3,4\n5,6\n", 1, "not a number"},
 		{"a.csv", "x,y,demand\n0,0,0\n", 1, "capacity"},
+		{"a.csv", "#DIV/0!,2\n3,4\n5,6\n", 1, "not a number"},
+		{"a.csv", "name,x,y\na,1,2\nTotal,1,2\n", 3, "total"},
 		{"a.csv", "lat,lon\n120,10\n", 2, "not a latitude"},
 	} {
 		_, err := files.Parse(c.name, c.text)

@@ -48,10 +48,7 @@ func cutKeyword(line string) (keyword, value string) {
 }
 
 func hasTSPLIBKeyword(text string) bool {
-	for s := newScanner(text); s.nextLine(); {
-		if startsNumber(s.line) {
-			continue
-		}
+	for s := newScanner(text); s.nextLine() && s.number <= maxPreamble; {
 		if keyword, _ := cutKeyword(s.line); isSection(keyword) || keyword == "DIMENSION" {
 			return true
 		}

@@ -66,9 +66,10 @@ func (s *scanner) token() string {
 	}
 }
 
-// countTokens is how many words are left.
+// countTokens is how many words are left. It stops counting beyond what any instance has.
 func (s *scanner) countTokens() (count int) {
-	for ahead := *s; ahead.token() != ""; {
+	const most = 2*problem.MaxFacilities*problem.MaxFacilities + 3
+	for ahead := *s; count < most && ahead.token() != ""; {
 		count++
 	}
 	return count

@@ -94,3 +94,20 @@ func spanningTree(m *problem.Metric) (weight float64) {
 	}
 	return weight
 }
+
+func FuzzParse(f *testing.F) {
+	for _, text := range []string{"tsp:cluster:20x2", "cvrp:all:3@7", "jssp:3x2x2", "qap:uniform:4"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		spec, err := generate.Parse(text, 1)
+		if err != nil || spec.Size*spec.Count*max(1, spec.Machines) > 100 {
+			return
+		}
+		for _, inst := range spec.Instances() {
+			if inst.Kind() != spec.Kind || inst.Size() < spec.Size {
+				t.Fatalf("%s is not of %+v", inst.Name(), spec)
+			}
+		}
+	})
+}
