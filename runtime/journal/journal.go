@@ -196,6 +196,9 @@ func (j *Journal) Instance(name string) *Instance {
 	return j.find(key{kind: "instance", name: name}).Instance
 }
 
+// Step returns the recorded step with this index, or nil.
+func (j *Journal) Step(index int) *Step { return j.find(key{kind: "step", index: index}).Step }
+
 // End returns the last record of a finished run, or nil.
 func (j *Journal) End() *End { return j.find(key{kind: "end"}).End }
 

@@ -110,6 +110,7 @@ type Instance struct {
 	Phase     int       `json:"phase"`
 	Points    []float64 `json:"points,omitempty"` // x0, y0, x1, y1, ... in the unit square, to four decimals
 	Demands   []int64   `json:"demands,omitempty"`
+	Capacity  int64     `json:"capacity,omitempty"`
 	Reference float64   `json:"reference,omitempty"` // the best known cost, or a reference solver's; 0 if unknown
 	Mutator   string    `json:"mutator,omitempty"`   // the Candidate that made it
 	Base      string    `json:"base,omitempty"`      // the instance it was made from

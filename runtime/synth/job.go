@@ -159,13 +159,13 @@ func (j *Job) judge(ctx context.Context, exchange *journal.Exchange) error {
 	case draft.Source == "":
 		draft.Status, draft.Failure = journal.NoCode, "the reply held no code: "+oneLine(withoutReasoning(exchange.Reply), 120)
 	case j.task.Check != nil:
-		return draft.refuse(j.task.Check(ctx, draft.Source))
+		return draft.Refuse(j.task.Check(ctx, draft.Source))
 	}
 	return nil
 }
 
-// refuse marks the draft with Check's verdict, and returns any error that is not one.
-func (d *Draft) refuse(err error) error {
+// Refuse marks the draft with Check's verdict, and returns any error that is not one.
+func (d *Draft) Refuse(err error) error {
 	if fault, ok := errors.AsType[*Fault](err); ok {
 		d.Status, d.Failure = fault.Status, plainText(fault.Message)
 		return nil
