@@ -6,6 +6,8 @@
 package binding
 
 import (
+	"fmt"
+
 	"geak/interp/rng"
 	"geak/runtime/problem"
 )
@@ -35,6 +37,27 @@ type Bindable interface {
 	// Bind starts a search of the instance, whose work is charged to the meter.
 	Bind(*Meter) Binding
 }
+
+// For returns what binds an instance.
+func For(inst problem.Instance) (Bindable, error) {
+	switch inst := inst.(type) {
+	case Bindable:
+		return inst, nil
+	case *problem.TSP:
+		return binder(func(m *Meter) Binding { return newTour(inst, m) }), nil
+	case *problem.CVRP:
+		return binder(func(m *Meter) Binding { return newRoutes(inst, m) }), nil
+	case *problem.JobShop:
+		return binder(func(m *Meter) Binding { return newJobShop(inst, m) }), nil
+	case *problem.QAP:
+		return binder(func(m *Meter) Binding { return newAssignment(inst, m) }), nil
+	}
+	return nil, fmt.Errorf("operators cannot work on a %s instance", inst.Kind())
+}
+
+type binder func(*Meter) Binding
+
+func (b binder) Bind(m *Meter) Binding { return b(m) }
 
 // Binding is a Problem with a solution in hand, which its other methods are about. They take
 // positions as i and elements as e, a and b. A slice that one returns is valid until the next call.
@@ -80,14 +103,15 @@ const (
 	Swaps     Ability = iota // pricing a swap
 	Reversals                // pricing a reversal
 	Inserts                  // pricing the move of an element or a block
-	Links                    // the cost is a sum of links, so that a move disturbs only its ends
+	Links                    // the cost is a sum of links between neighbours in the list
+	Locality                 // a move disturbs only the elements at its cuts
 	Scans                    // listing the moves of Everywhere
 	Reinserts                // Reinsert
 )
 
 // AbilityNames are what operators call the abilities.
 func AbilityNames() []string {
-	return []string{"swap", "reverse", "insert", "link", "scan", "reinsert"}
+	return []string{"swap", "reverse", "insert", "link", "local", "scan", "reinsert"}
 }
 
 // State is the solution in hand.

@@ -1,0 +1,183 @@
+package binding
+
+import (
+	"math"
+
+	"geak/interp/rng"
+)
+
+// Pricer is a Problem that can price some moves faster than by evaluating their outcome.
+type Pricer interface {
+	// Price is the true change of cost that a move brings to s, if the problem knows it.
+	Price(s []int64, m Move) (delta float64, known bool)
+}
+
+// Apportioner is a Problem that can tell which positions its cost is due to.
+type Apportioner interface {
+	CostAt(s []int64, i int) (cost float64, known bool)
+}
+
+// Relater is a Problem whose elements have neighbours. Moves are then sought among those alone.
+type Relater interface {
+	// Relates reports whether Related may be called.
+	Relates() bool
+	// Related lists up to k positions whose elements are the most related to that at i.
+	Related(s []int64, i, k int) []int64
+}
+
+// general is the binding of a problem that is known only through its methods.
+type general struct {
+	base
+	Problem
+	pricer  Pricer
+	relater Relater
+}
+
+// Permutation binds a problem whose solutions are permutations, though maybe not all of them.
+// It may also be a [Pricer], an [Apportioner] or a [Relater]. A problem whose work takes much
+// more than a few nanoseconds an element adds that to the meter itself.
+func Permutation(p Problem, meter *Meter) Binding {
+	g := &general{base: newBase(p.Size(), meter), Problem: p}
+	g.pricer, _ = p.(Pricer)
+	if relater, ok := p.(Relater); ok && relater.Relates() {
+		g.relater = relater
+	}
+	return g
+}
+
+// Vector binds a problem whose solutions are other lists. Operators see only the Problem.
+func Vector(p Problem, meter *Meter) Binding {
+	g := &general{base: newBase(p.Size(), meter), Problem: p}
+	g.state.Pos = nil
+	return g
+}
+
+// Func is the Bindable of a cost over all permutations of N elements.
+type Func struct {
+	N    int
+	Cost func(s []int64) float64
+}
+
+type funcProblem struct {
+	Permutations
+	cost func(s []int64) float64
+}
+
+func (p funcProblem) Evaluate(s []int64) float64 { return p.cost(s) }
+
+// Bind implements Bindable.
+func (f Func) Bind(meter *Meter) Binding {
+	return Permutation(funcProblem{NewPermutations(f.N), f.Cost}, meter)
+}
+
+func (g *general) Source() Problem { return g.Problem }
+
+func (g *general) Fast(a Ability) bool {
+	return a == Swaps || a == Reversals || a == Inserts || a == Reinserts || a == Locality && g.relater != nil
+}
+
+func (g *general) Evaluate(s []int64) float64 {
+	g.meter.Add(10 + 2*len(s))
+	g.meter.Settle()
+	return g.Problem.Evaluate(s)
+}
+
+func (g *general) Delta(m Move) float64 {
+	if m.Lo == m.Hi {
+		return 0
+	}
+	if g.pricer != nil {
+		if delta, known := g.pricer.Price(g.state.List, m); known {
+			return delta
+		}
+	}
+	trial := g.tried(m)
+	if !g.Valid(trial) {
+		return math.Inf(1)
+	}
+	return g.Evaluate(trial) - g.state.Cost
+}
+
+func (g *general) Apply(m Move) float64 {
+	delta := g.Delta(m)
+	g.leavePlaces(m)
+	g.rearrange(m)
+	return delta
+}
+
+func (g *general) Moves(i int) ([]Move, []float64) {
+	g.clearOffers()
+	if i != Everywhere {
+		g.offerMovesOf(i)
+		return g.moves, g.estimates
+	}
+	for i := range g.state.List {
+		g.offerMovesOf(i)
+	}
+	return g.moves, g.estimates
+}
+
+func (g *general) offerMovesOf(i int) {
+	const neighbors, reach = 8, 250
+	try := func(m Move) { g.offer(m, g.Delta(m)) }
+	if g.relater == nil {
+		for j := max(i-reach, 0); j < min(i+reach, len(g.state.List)); j++ {
+			if j != i {
+				try(NewBlock(i, j, 1, false))
+			}
+		}
+		return
+	}
+	for _, other := range g.Neighbors(g.state.List[i], neighbors) {
+		joins, count := joining(i, int(g.state.Pos[other]), len(g.state.List))
+		for _, m := range joins[:count] {
+			try(m)
+		}
+	}
+}
+
+// joining lists the insertions, reversals and swaps that put the element at i beside that at j.
+func joining(i, j, n int) (moves [6]Move, count int) {
+	add := func(m Move) {
+		if m.Lo < m.Hi && m.Lo >= 0 && int(m.Hi) < n {
+			moves[count] = m
+			count++
+		}
+	}
+	toward := 1
+	if j < i {
+		toward = -1
+	}
+	add(NewBlock(i, j, 1, false))
+	add(NewBlock(i, j-toward, 1, false))
+	add(NewReverse(i+toward, j))
+	add(NewReverse(i, j-toward))
+	add(NewSwap(i, j-1))
+	add(NewSwap(i, j+1))
+	return moves, count
+}
+
+// Cost is an even share, unless the problem knows better.
+func (g *general) Cost(i int) float64 {
+	if p, ok := g.Problem.(Apportioner); ok {
+		if cost, known := p.CostAt(g.state.List, i); known {
+			return cost
+		}
+	}
+	return g.state.Cost / float64(len(g.state.List))
+}
+
+func (g *general) Neighbors(e int64, k int) []int32 {
+	if g.relater == nil {
+		return g.nearby(e, k)
+	}
+	g.related = g.related[:0]
+	for _, j := range g.relater.Related(g.state.List, int(g.state.Pos[e]), k) {
+		g.related = append(g.related, int32(g.state.List[j]))
+	}
+	return g.related
+}
+
+func (g *general) Reinsert(dst, elements []int64, r *rng.Stream) float64 {
+	return reinsertByMoves(g, dst, elements, r)
+}
