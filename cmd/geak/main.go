@@ -33,6 +33,7 @@ func commands() []commandEntry {
 		{"fmt", "Lay out programs and documents in the standard way.", &fmtCmd{}},
 		{"gen", "Write generated instances as standard files.", &genCmd{}},
 		{"verify", "Check a solution and print its cost.", &verifyCmd{}},
+		{"query", "Ask a snapshot about its paths, roles, edges and rules.", &queryCmd{}},
 		{"worker", "Take evaluations from a NATS server.", &workerCmd{}},
 		{"completion", "Print the script that makes a shell complete geak's words.", &completionCmd{}},
 		{"version", "Print geak's version.", &versionCmd{}},

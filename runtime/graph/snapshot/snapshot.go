@@ -32,8 +32,8 @@ type Snapshot struct {
 
 // Record counts how often training used an edge or an operator, and how that ended.
 type Record struct {
-	Uses      int // episodes that it took part in
-	Successes int // those that ended on a better solution than they started from
+	Uses      int
+	Successes int // the uses whose episode went on to a new best solution
 }
 
 // Rate is the share of uses that succeeded.
@@ -100,6 +100,9 @@ type Rule struct {
 	Confidence float64              // the share of them that bore it out
 }
 
+// Mined reports whether learning found the rule.
+func (r Rule) Mined() bool { return r.Action.OnEdge() && r.Support > 0 }
+
 // New returns the graph that a schema alone gives: every edge that it allows, its operators
 // and rules, and uniform pheromones.
 func New(schema *Schema) *Snapshot {
@@ -139,7 +142,7 @@ func (s *Snapshot) Uniform() *Snapshot {
 	for i, t := range u.Thresholds {
 		u.Thresholds[i].Value = s.Schema.Threshold(t.Name, t.Value)
 	}
-	u.Rules = slices.DeleteFunc(u.Rules, func(r Rule) bool { return r.Action.OnEdge() && r.Support > 0 })
+	u.Rules = slices.DeleteFunc(u.Rules, Rule.Mined)
 	return u
 }
 

@@ -186,3 +186,23 @@ func TestStandardSchemasAreThePapers(t *testing.T) {
 		}
 	}
 }
+
+func TestAdoptedOperatorsCarryOnlyTheHelpersThatThePoolLacks(t *testing.T) {
+	shared := "def inner(s):\n    return s\ndef outer(s):\n    return inner(s)\n"
+	s := mustParse(t, sample+"    "+strings.ReplaceAll(shared, "\n", "\n    "))
+	const entry = "def idle():\n    pass\n@operator(swap)\ndef mine(s, ctx):\n    return outer(s)\n"
+	for program, want := range map[string]string{
+		shared + entry: "def mine_2(s, ctx):\n    return outer(s)\n",
+		strings.Replace(shared, "return s", "return s[::-1]", 1) + entry: "def mine_2(s, ctx):\n    def inner(s):\n        return s[::-1]\n    def outer(s):\n        return inner(s)\n    return outer(s)\n",
+	} {
+		grown, err := s.WithOperators(program, "mine.gk")
+		if err != nil {
+			t.Fatal(err)
+		}
+		op := grown.Operators[len(s.Operators)]
+		if got := format.Canonical(op.Def); got != want || op.Origin != "mine.gk" {
+			t.Errorf("got %s from %s, want %s", got, op.Origin, want)
+		}
+		checkRoundTrip(t, grown)
+	}
+}

@@ -1,12 +1,11 @@
 package snapshot
 
 import (
-	"io/fs"
-	"os"
+	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
+	"geak/runtime/program"
 	"geak/schemas"
 )
 
@@ -38,14 +37,16 @@ func isStandard(name, text string) bool {
 	return err == nil && string(embedded) == text
 }
 
-// Load parses a file, or the embedded document that std:NAME names.
+// Load parses a file, or the embedded document that std:NAME names. Its error shows each fault
+// with its line.
 func Load(name string) (*Snapshot, error) {
-	text, err := os.ReadFile(name)
-	if std, ok := strings.CutPrefix(name, "std:"); ok {
-		text, err = fs.ReadFile(schemas.FS, std+".gk")
-	}
+	source, err := program.Load(name)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(string(text))
+	if source.Baseline != "" {
+		return nil, fmt.Errorf("%s is a baseline, not a schema or a snapshot", name)
+	}
+	s, err := Parse(source.Text)
+	return s, source.Explain(err)
 }
