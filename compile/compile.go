@@ -1,0 +1,168 @@
+// Package compile turns gk text into programs for the machine of package interp. With interp, it is all
+// that a Go program needs to declare a slot and run gk in it; see the example.
+package compile
+
+import (
+	"strings"
+
+	"geak/compile/emit"
+	"geak/compile/opt"
+	"geak/interp"
+	"geak/lang/check"
+	"geak/lang/diag"
+	"geak/lang/format"
+	"geak/lang/ir"
+	"geak/lang/syntax"
+	"geak/lang/types"
+	"geak/stdlib"
+)
+
+// Options says how to compile.
+type Options struct {
+	Unoptimised bool // for testing the optimiser
+}
+
+// Program is a compiled function. It is never changed, so goroutines can share it.
+type Program struct {
+	Code    *interp.Code
+	Checked *ir.Program // as the optimiser left it
+	uses    []bool
+	returns []bool
+	random  bool
+}
+
+// Uses reports whether the program reads an argument. One that it does not read need not be set.
+func (p *Program) Uses(arg int) bool { return p.uses[arg] }
+
+// Returns reports whether some return statement gives the slot's result of that number.
+func (p *Program) Returns(result int) bool { return p.returns[result] }
+
+// Random reports whether the program may draw random numbers, itself or through a method of the host.
+func (p *Program) Random() bool { return p.random }
+
+// Entry finds the function that a file is for: the decorated one, else the last. It also gives the
+// decorator's first argument, or "". With no function it gives nil.
+func Entry(body []*syntax.Stmt) (def *syntax.Stmt, slotName string) {
+	for _, s := range body {
+		if s.Kind != syntax.Def {
+			continue
+		}
+		if name := slotOf(s); name != "" || slotName == "" {
+			def, slotName = s, name
+		}
+	}
+	return def, slotName
+}
+
+func slotOf(def *syntax.Stmt) string {
+	for _, decorator := range def.Decorators {
+		if decorator.Kind != syntax.Call || len(decorator.Args) < 2 {
+			continue
+		}
+		switch slot := decorator.Args[1]; slot.Kind {
+		case syntax.String:
+			return slot.Text
+		case syntax.Name, syntax.Attribute:
+			return format.Expr(slot)
+		}
+	}
+	return ""
+}
+
+// Source compiles the entry function of a text for slot. An error is a diag.List.
+func Source(text string, slot *Slot, options Options) (*Program, error) {
+	file, err := syntax.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	def, _ := Entry(file.Body)
+	if def == nil {
+		return nil, diag.List{{
+			Code: "no-function", Pos: diag.Pos{Line: 1, Column: 1}, Message: "there is no function to run",
+			Mend: "write a def for the slot " + slot.Name,
+		}}
+	}
+	return Def(file.Body, def, slot, options)
+}
+
+// Def compiles one function, which can use the functions, constants and imports of scope.
+func Def(scope []*syntax.Stmt, def *syntax.Stmt, slot *Slot, options Options) (*Program, error) {
+	checked, errors := checkFor(scope, def, slot)
+	if errors != nil {
+		return nil, errors
+	}
+	host := &emit.Host{Results: slot.Results, Methods: map[string]func(*interp.Call){}}
+	var args []opt.Arg
+	for _, param := range slot.Args() {
+		host.Args, host.Writable = append(host.Args, param.Type), append(host.Writable, param.Owned)
+		args = append(args, opt.Arg{Fixed: param.Fixed, Owned: param.Owned, Sorted: param.Nodes})
+	}
+	for owner, methods := range slot.Methods {
+		for _, method := range methods {
+			host.Methods[owner+"."+method.Name] = method.Func
+		}
+	}
+	if errors := opt.Protect(checked, args); errors != nil {
+		return nil, errors
+	}
+	if !options.Unoptimised {
+		opt.Optimise(checked, args)
+	}
+	code, err := emit.Program(checked, host)
+	if err != nil {
+		return nil, diag.List{{Code: "too-large", Pos: def.Pos, Message: err.Error(), Mend: "shorten it"}}
+	}
+	return describe(code, checked), nil
+}
+
+// checkFor checks def with the slot's nodes as a set, an array or a list, whichever it treats them as.
+func checkFor(scope []*syntax.Stmt, def *syntax.Stmt, slot *Slot) (*ir.Program, diag.List) {
+	config := &check.Config{
+		Slot: slot.Name, Positional: len(slot.Params), Named: len(slot.Extras), Results: slot.Results,
+		Library: stdlib.Library(), Methods: methodLibrary(slot),
+	}
+	forms := []types.Kind{types.ArrayKind}
+	for _, param := range slot.Args() {
+		config.Args = append(config.Args, check.Arg{Name: param.Name, Type: param.Type, Nodes: param.Nodes})
+		if param.Nodes {
+			forms = []types.Kind{types.SetKind, types.ArrayKind, types.ListKind}
+		}
+	}
+	var fewest diag.List
+	for _, config.NodesAs = range forms {
+		checked, errors := check.Function(scope, def, config)
+		if len(errors) == 0 {
+			return checked, nil
+		}
+		// The form that gets furthest is the one that the author meant.
+		if fewest == nil || errors[0].Pos.Line > fewest[0].Pos.Line ||
+			errors[0].Pos.Line == fewest[0].Pos.Line && config.NodesAs == types.ArrayKind && len(errors) <= len(fewest) {
+			fewest = errors
+		}
+		if errors[0].Code == "too-large" {
+			break
+		}
+	}
+	return nil, fewest
+}
+
+func describe(code *interp.Code, checked *ir.Program) *Program {
+	p := &Program{Code: code, Checked: checked, uses: make([]bool, len(code.Args)), returns: make([]bool, len(code.Results))}
+	args := map[int]int{}
+	ir.Walk(checked.Body, func(s *ir.Stmt) {
+		s.Uses(func(v **ir.Var) {
+			if arg, isArg := args[(*v).ID]; isArg {
+				p.uses[arg] = true
+			}
+		})
+		switch {
+		case s.Op == ir.OpArg:
+			args[s.Outs[0].ID] = s.N
+		case s.Kind == ir.Return:
+			p.returns[s.N] = true
+		case s.Op == ir.OpMethod || strings.HasPrefix(s.Op, "random."):
+			p.random = true
+		}
+	})
+	return p
+}

@@ -1,0 +1,5 @@
+package emit
+
+import "geak/lang/ir"
+
+func (e *emitter) batch(s *ir.Stmt) { e.loop(s) }

@@ -1,0 +1,188 @@
+// Package emit turns a checked program into bytecode.
+//
+// It lays the statements out as steps on variables, finds where each variable is live, gives the two sides
+// of a copy one register where they do not clash, and then encodes the steps.
+package emit
+
+import (
+	"errors"
+	"math"
+
+	"geak/interp"
+	"geak/lang/ir"
+	"geak/lang/types"
+)
+
+// Host is what the code needs to know of its slot.
+type Host struct {
+	Args     []*types.Type
+	Writable []bool
+	Results  []*types.Type
+	Methods  map[string]func(*interp.Call) // by host type and name, as in "ctx.delta"
+}
+
+// ErrTooLarge means that a program needs more registers than there are.
+var ErrTooLarge = errors.New("the program has too many variables")
+
+// step is an instruction on variables, a label, or a parallel copy.
+type step struct {
+	form     form
+	instr    interp.Instr
+	operands [5]*ir.Var // for A to E; a nil one leaves instr's field alone
+	defs     []*ir.Var
+	uses     []*ir.Var
+	target   *step
+	ends     bool // control does not go on to the next step
+	line     int
+	finish   func(s *step) // completes the site or cache once there are registers
+	index    int           // among the steps, and later among the instructions
+}
+
+type form uint8
+
+const (
+	instruction  form = iota
+	label             // and the place where defs get their values, if any
+	parallelCopy      // defs = uses
+)
+
+type emitter struct {
+	program *ir.Program
+	host    *Host
+	code    *interp.Code
+	steps   []*step
+	detours []*step // out of line, after all steps
+	labels  map[*ir.Stmt]*step
+	caches  map[*ir.Stmt]interp.Reg
+	line    int
+	cost    int // the fuel of all steps so far
+	selection
+	allocation
+}
+
+// Program gives the bytecode of p.
+func Program(p *ir.Program, host *Host) (*interp.Code, error) {
+	e := &emitter{
+		program: p, host: host, labels: map[*ir.Stmt]*step{}, caches: map[*ir.Stmt]interp.Reg{},
+		code: &interp.Code{Strings: p.Strings, Args: host.Args, Writable: host.Writable, Results: host.Results},
+	}
+	e.study()
+	e.line = p.Body[0].Line
+	start := &step{form: label}
+	entry := e.jump(interp.OpRepeat, start)
+	e.add(start)
+	e.body(p.Body)
+	entry.instr.E = fuel(e.cost)
+	e.steps = append(e.steps, e.detours...)
+	e.allocate()
+	if e.registers > interp.Registers {
+		return nil, ErrTooLarge
+	}
+	e.encode()
+	return e.code, nil
+}
+
+func fuel(cost int) interp.Reg { return interp.Reg(min(max(cost, 1), math.MaxUint16)) }
+
+func (e *emitter) add(s *step) *step {
+	s.line = e.line
+	if s.form == instruction {
+		e.cost++
+	}
+	e.steps = append(e.steps, s)
+	return s
+}
+
+// compute adds out = op(args).
+func (e *emitter) compute(op interp.Opcode, out *ir.Var, args ...*ir.Var) *step {
+	s := e.add(&step{instr: interp.Instr{Op: op}, defs: []*ir.Var{out}, uses: args})
+	s.operands[0] = out
+	copy(s.operands[1:], args)
+	return s
+}
+
+// act adds an instruction that only reads its operands.
+func (e *emitter) act(op interp.Opcode, args ...*ir.Var) *step {
+	s := e.add(&step{instr: interp.Instr{Op: op}, uses: args})
+	copy(s.operands[:], args)
+	return s
+}
+
+func (e *emitter) jump(op interp.Opcode, target *step, args ...*ir.Var) *step {
+	s := e.act(op, args...)
+	s.target, s.ends = target, op == interp.OpJump || op == interp.OpRepeat
+	return s
+}
+
+func (e *emitter) copy(to, from []*ir.Var) {
+	if len(to) > 0 {
+		e.add(&step{form: parallelCopy, defs: to, uses: from})
+	}
+}
+
+func (e *emitter) label(s *ir.Stmt) *step {
+	if e.labels[s] == nil {
+		e.labels[s] = &step{form: label}
+	}
+	return e.labels[s]
+}
+
+// detour puts what write adds out of line, and gives its label.
+func (e *emitter) detour(write func()) *step {
+	steps, cost := e.steps, e.cost
+	e.steps = e.detours
+	start := e.add(&step{form: label})
+	write()
+	e.detours, e.steps, e.cost = e.steps, steps, cost
+	return start
+}
+
+func (e *emitter) fail(status interp.Status, message string) {
+	s := e.act(interp.OpFail)
+	s.instr.A, s.instr.X, s.ends = interp.Reg(status), int32(len(e.code.Strings)), true
+	e.code.Strings = append(e.code.Strings, message)
+}
+
+func (e *emitter) require(ok *ir.Var, message string) {
+	e.branch(ok, false, e.detour(func() { e.fail(interp.RuntimeError, message) }))
+}
+
+func (e *emitter) body(body []*ir.Stmt) {
+	for _, s := range body {
+		e.line = s.Line
+		switch s.Kind {
+		case ir.Do:
+			e.operation(s)
+		case ir.Label:
+			e.add(e.label(s))
+		case ir.Jump:
+			e.goTo(s)
+		case ir.Branch:
+			e.branch(s.Cond, s.When, e.detour(func() { e.goTo(s) }))
+		case ir.Loop:
+			e.loop(s)
+		case ir.Batch:
+			e.batch(s)
+		case ir.Return:
+			last := e.act(interp.OpReturn, s.Args...)
+			last.instr.X, last.ends = int32(s.N), true
+		case ir.Fail:
+			e.fail(interp.Status(s.N), s.Text)
+		case ir.Func:
+			e.function(s)
+		case ir.Call:
+			e.call(s)
+		case ir.Leave:
+			e.act(interp.OpLeave, s.Args...).ends = true
+		case ir.Cached:
+			e.cached(s)
+		case ir.Forget:
+			e.act(interp.OpForget).instr.A = e.cache(s.Target)
+		}
+	}
+}
+
+func (e *emitter) goTo(s *ir.Stmt) {
+	e.copy(s.Target.Outs, s.Args)
+	e.jump(interp.OpJump, e.label(s.Target))
+}

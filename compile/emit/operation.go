@@ -1,0 +1,203 @@
+package emit
+
+import (
+	"slices"
+
+	"geak/interp"
+	"geak/interp/kernel"
+	"geak/lang/ir"
+	"geak/lang/types"
+)
+
+// selection finds the operations that their one user can do in the same instruction.
+type selection struct {
+	absorbed map[int]*ir.Stmt // by the variable that they give
+}
+
+var opcodes = map[string]interp.Opcode{
+	ir.OpSelect: interp.OpSelect,
+	"add.i":     interp.OpAddInt, "sub.i": interp.OpSubInt, "mul.i": interp.OpMulInt,
+	"floordiv.i": interp.OpFloorDivInt, "mod.i": interp.OpModInt,
+	"and.i": interp.OpAnd, "or.i": interp.OpOr, "not.i": interp.OpNot,
+	"lt.i": interp.OpLessInt, "le.i": interp.OpLessEqualInt, "eq.i": interp.OpEqualInt, "ne.i": interp.OpNotEqualInt,
+	"float.i": interp.OpToFloat, "add.f": interp.OpAddFloat, "sub.f": interp.OpSubFloat, "mul.f": interp.OpMulFloat,
+	"div.f": interp.OpDivFloat, "neg.f": interp.OpNegFloat, "abs.f": interp.OpAbsFloat, "sqrt.f": interp.OpSqrtFloat,
+	"lt.f": interp.OpLessFloat, "le.f": interp.OpLessEqualFloat,
+}
+
+// jumpFor gives the jump that tests a comparison or its opposite, and whether it takes the operands swapped.
+func jumpFor(comparison string, when bool) (op interp.Opcode, swapped, exists bool) {
+	var holds, fails interp.Opcode
+	switch comparison {
+	case "lt.i":
+		holds, fails, swapped = interp.OpJumpLessInt, interp.OpJumpLessEqualInt, !when
+	case "le.i":
+		holds, fails, swapped = interp.OpJumpLessEqualInt, interp.OpJumpLessInt, !when
+	case "eq.i":
+		holds, fails = interp.OpJumpEqualInt, interp.OpJumpNotEqualInt
+	case "ne.i":
+		holds, fails = interp.OpJumpNotEqualInt, interp.OpJumpEqualInt
+	case "lt.f":
+		holds, fails = interp.OpJumpLessFloat, interp.OpJumpNotLessFloat
+	case "le.f":
+		holds, fails = interp.OpJumpLessEqualFloat, interp.OpJumpNotLessEqualFloat
+	case "not.i":
+		holds, fails = interp.OpJumpIfNot, interp.OpJumpIf
+	default:
+		return 0, false, false
+	}
+	if when {
+		return holds, swapped, true
+	}
+	return fails, swapped, true
+}
+
+func (e *emitter) study() {
+	e.absorbed = map[int]*ir.Stmt{}
+	uses := make([]int32, e.program.Vars)
+	ir.Walk(e.program.Body, func(s *ir.Stmt) {
+		s.Uses(func(v **ir.Var) { uses[(*v).ID]++ })
+		if s.Kind == ir.Cached {
+			for _, v := range s.Outs {
+				uses[v.ID]++
+			}
+		}
+	})
+	e.absorb(e.program.Body, uses)
+}
+
+func (e *emitter) absorb(body []*ir.Stmt, uses []int32) {
+	local := map[int]*ir.Stmt{} // what is used once, and defined in this very body
+	for _, s := range body {
+		tested := s.Cond
+		switch {
+		case s.Kind == ir.Repeat:
+			clear(local)
+		case s.Kind != ir.Batch && s.Body != nil:
+			e.absorb(s.Body, uses)
+		case s.Op == ir.OpCheck:
+			tested = s.Args[0]
+		case s.Op == "add.f":
+			isProduct := func(v *ir.Var) bool { return local[v.ID] != nil && local[v.ID].Op == "mul.f" }
+			if i := slices.IndexFunc(s.Args, isProduct); i >= 0 {
+				e.absorbed[s.Args[i].ID] = local[s.Args[i].ID]
+			}
+		}
+		if tested != nil && local[tested.ID] != nil {
+			if _, _, exists := jumpFor(local[tested.ID].Op, true); exists {
+				e.absorbed[tested.ID] = local[tested.ID]
+			}
+		}
+		if s.Kind == ir.Do && len(s.Outs) == 1 && uses[s.Outs[0].ID] == 1 {
+			local[s.Outs[0].ID] = s
+		}
+	}
+}
+
+func (e *emitter) branch(cond *ir.Var, when bool, target *step) {
+	test := e.absorbed[cond.ID]
+	if test == nil {
+		test, when = &ir.Stmt{Op: "not.i", Args: []*ir.Var{cond}}, !when
+	}
+	op, swapped, _ := jumpFor(test.Op, when)
+	if swapped {
+		e.jump(op, target, test.Args[1], test.Args[0])
+	} else {
+		e.jump(op, target, test.Args...)
+	}
+}
+
+// isFlat reports whether objects of type t hold their items side by side from the start of their data.
+func isFlat(t *types.Type) bool { return t.Kind != types.ArrayKind && t.Kind != types.SequenceKind }
+
+func (e *emitter) operation(s *ir.Stmt) {
+	if len(s.Outs) == 1 && e.absorbed[s.Outs[0].ID] != nil {
+		return
+	}
+	switch s.Op {
+	case ir.OpArg:
+		e.pin(s.Outs[0], s.N)
+	case ir.OpCheck:
+		e.require(s.Args[0], s.Text)
+	case ir.OpLen:
+		e.compute(interp.OpLen, s.Outs[0], s.Args...).instr.X = int32(s.N)
+	case ir.OpLoad:
+		e.compute(interp.OpLoadItem+rankOf(s.Args[0].Type), s.Outs[0], s.Args...)
+	case ir.OpStore:
+		last := len(s.Args) - 1
+		e.act(interp.OpStoreItem+rankOf(s.Args[0].Type), append([]*ir.Var{s.Args[last]}, s.Args[:last]...)...)
+	case ir.OpMethod:
+		host := s.Args[0].Type.Required()
+		number := slices.IndexFunc(e.host.Args, func(t *types.Type) bool { return types.Equal(t, host) })
+		e.native(s, s.Args[1:], interp.Site{Run: e.host.Methods[s.Text], Host: number})
+	default:
+		if native := interp.LookupNative(s.Op); native != nil {
+			e.shortcut(s, e.native(s, s.Args, interp.Site{Run: native.Run, Kernel: kernel.Lookup(s.Text)}))
+		} else {
+			e.scalar(s)
+		}
+	}
+}
+
+// rankOf gives how far an access to t is from OpLoadItem or OpStoreItem among the opcodes.
+func rankOf(t *types.Type) interp.Opcode {
+	if isFlat(t) {
+		return 0
+	}
+	return interp.Opcode(max(t.Rank, 1))
+}
+
+func (e *emitter) scalar(s *ir.Stmt) {
+	if s.Op == "add.f" {
+		for i, v := range s.Args {
+			if product := e.absorbed[v.ID]; product != nil {
+				e.compute(interp.OpMulAddFloat, s.Outs[0], product.Args[0], product.Args[1], s.Args[1-i])
+				return
+			}
+		}
+	}
+	if op, inline := opcodes[s.Op]; inline {
+		e.compute(op, s.Outs[0], s.Args...)
+		return
+	}
+	op := kernel.Lookup(s.Op)
+	if op == nil {
+		panic("gk: no operation " + s.Op)
+	}
+	e.compute(interp.OpUnary+interp.Opcode(len(s.Args)-1), s.Outs[0], s.Args...).instr.X = int32(len(e.code.Kernels))
+	e.code.Kernels = append(e.code.Kernels, op)
+	e.cost += 3 + op.Cost
+}
+
+func (e *emitter) site(site interp.Site) int32 {
+	e.code.Sites = append(e.code.Sites, site)
+	return int32(len(e.code.Sites) - 1)
+}
+
+func (e *emitter) native(s *ir.Stmt, args []*ir.Var, site interp.Site) *step {
+	call := e.add(&step{instr: interp.Instr{Op: interp.OpNative}, defs: s.Outs, uses: args})
+	e.natives = append(e.natives, call)
+	call.finish = func(call *step) {
+		site.Name, site.Text, site.Live, site.Out = s.Op, s.Text, e.liveObjects(call), e.spare
+		site.Args, site.Types = make([]interp.Reg, len(args)), make([]*types.Type, len(args))
+		for i, v := range args {
+			site.Args[i], site.Types[i] = e.register(v), v.Type
+		}
+		if len(s.Outs) == 1 {
+			site.Out, site.Result = e.register(s.Outs[0]), s.Outs[0].Type
+		}
+		call.instr.X = e.site(site)
+	}
+	return call
+}
+
+// shortcut gives a native the instruction that does its usual case without a call.
+func (e *emitter) shortcut(s *ir.Stmt, call *step) {
+	switch {
+	case s.Op == "list.append":
+		call.instr.Op, call.operands[0], call.operands[1] = interp.OpAppend, s.Args[1], s.Args[0]
+	case s.Op == "set.contains" && s.Args[0].Type.Elem.IsInteger():
+		call.instr.Op = interp.OpContains
+		copy(call.operands[:], []*ir.Var{s.Outs[0], s.Args[0], s.Args[1]})
+	}
+}

@@ -1,0 +1,219 @@
+package opt
+
+import (
+	"geak/interp"
+	"geak/lang/ir"
+	"geak/lang/types"
+)
+
+// region stands for a group of objects that may share memory. Regions merge as in Steensgaard's analysis.
+type region struct {
+	merged  *region
+	content *region // of the objects that these hold
+	written bool
+	version int // for the pass that is running
+}
+
+func (r *region) find() *region {
+	for r.merged != nil {
+		if r.merged.merged != nil {
+			r.merged = r.merged.merged
+		}
+		r = r.merged
+	}
+	return r
+}
+
+func (r *region) inside() *region {
+	if r = r.find(); r.content == nil {
+		r.content = &region{}
+	}
+	return r.content.find()
+}
+
+func unite(a, b *region) {
+	if a, b = a.find(), b.find(); a == b {
+		return
+	}
+	b.merged = a
+	if a.content == nil {
+		a.content = b.content
+	} else if b.content != nil {
+		unite(a.content, b.content)
+	}
+}
+
+// aliases gives the region of each variable.
+type aliases struct {
+	regions map[int]*region
+	arrays  map[int]bool // the variables that are arrays, and not lists read as arrays, so keep their shape
+}
+
+func (a *aliases) of(v *ir.Var) *region {
+	r := a.regions[v.ID]
+	if r == nil {
+		r = &region{}
+		a.regions[v.ID] = r
+	}
+	return r.find()
+}
+
+// reach visits the region of v, if it is an object, and those of all that it holds.
+func (a *aliases) reach(v *ir.Var, visit func(*region)) {
+	if v.Const || !v.Type.IsObject() {
+		return
+	}
+	r := a.of(v)
+	for depth := nesting(v.Type); depth > 0; depth-- {
+		if visit(r); depth > 1 {
+			r = r.inside()
+		}
+	}
+}
+
+// nesting counts the levels of objects in a type.
+func nesting(t *types.Type) (depth int) {
+	if t = t.Required(); !t.IsObject() {
+		return 0
+	}
+	for _, part := range t.Parts() {
+		depth = max(depth, nesting(part))
+	}
+	return depth + 1
+}
+
+// stable reports whether nothing ever changes v or what it holds.
+func (a *aliases) stable(v *ir.Var) bool {
+	stable := true
+	a.reach(v, func(r *region) { stable = stable && !r.written })
+	return stable
+}
+
+// writes collects the regions that statements change.
+func (a *aliases) writes(body []*ir.Stmt) map[*region]bool {
+	regions := map[*region]bool{}
+	seen := map[*ir.Stmt]bool{}
+	var visit func(s *ir.Stmt)
+	visit = func(s *ir.Stmt) {
+		if v := written(s); v != nil {
+			regions[a.of(v)] = true
+		} else if s.Kind == ir.Call && !seen[s.Target] {
+			seen[s.Target] = true
+			ir.Walk(s.Target.Body, visit)
+		}
+	}
+	ir.Walk(body, visit)
+	return regions
+}
+
+// reads visits the regions whose content s depends on.
+func (a *aliases) reads(s *ir.Stmt, visit func(*region)) {
+	switch {
+	case s.Watch != nil:
+		visit(a.of(s.Watch))
+	case s.Kind != ir.Do || s.Op == ir.OpSelect || s.Op == "pack":
+	case (s.Op == ir.OpLen || s.Op == "array.view") && a.arrays[s.Args[0].ID]:
+	case s.Op == ir.OpLen || s.Op == ir.OpLoad:
+		visit(a.of(s.Args[0]))
+	default:
+		for _, arg := range s.Args {
+			a.reach(arg, visit)
+		}
+	}
+}
+
+func analyseAliases(p *ir.Program) *aliases {
+	a := &aliases{regions: map[int]*region{}, arrays: map[int]bool{}}
+	results := map[*ir.Stmt]*ir.Var{}
+	var walk func(body []*ir.Stmt, function *ir.Stmt)
+	result := func(function *ir.Stmt, v *ir.Var) {
+		if results[function] == nil && !v.Const {
+			results[function] = v
+		} else if !v.Const {
+			a.flow([]*ir.Var{v}, []*ir.Var{results[function]})
+		}
+	}
+	walk = func(body []*ir.Stmt, function *ir.Stmt) {
+		for _, s := range body {
+			s.Defs(func(v *ir.Var) {
+				if v.Type.Required().Kind == types.ArrayKind {
+					a.arrays[v.ID] = true
+				}
+			})
+			switch s.Kind {
+			case ir.Do:
+				a.operation(s)
+			case ir.Jump, ir.Branch:
+				a.flow(s.Args, s.Target.Outs)
+			case ir.Call:
+				a.flow(s.Args, s.Target.Outs)
+				result(s.Target, s.Outs[0])
+			case ir.Leave:
+				result(function, s.Args[0])
+			case ir.Func:
+				walk(s.Body, s)
+			case ir.Loop, ir.Batch:
+				a.flow(s.Args, s.Outs)
+				a.flow(s.Next, s.Outs)
+				fallthrough
+			default:
+				walk(s.Body, function)
+			}
+		}
+	}
+	walk(p.Body, nil)
+	for r := range a.writes(p.Body) {
+		r.written = true
+	}
+	return a
+}
+
+func (a *aliases) flow(from, to []*ir.Var) {
+	for i, v := range from {
+		if !v.Const && to[i].Type.IsObject() {
+			unite(a.of(v), a.of(to[i]))
+		}
+	}
+}
+
+// operation merges what an operation may connect. It needs no rule for each native: an object can only
+// move between places of its own kind, into or out of a container.
+func (a *aliases) operation(s *ir.Stmt) {
+	switch {
+	case s.Op == ir.OpSelect:
+		a.flow(s.Args[1:], []*ir.Var{s.Outs[0], s.Outs[0]})
+	case effects(s)&interp.Views != 0:
+		a.flow(s.Args[:1], s.Outs)
+	case s.Op == "value.clone" || s.Op == "array.of" || s.Op == "array.concat":
+		return
+	}
+	type place struct {
+		kind   types.Kind
+		region *region
+		held   bool
+	}
+	var places []place
+	var collect func(t *types.Type, r *region, held bool)
+	collect = func(t *types.Type, r *region, held bool) {
+		places = append(places, place{t.Required().Kind, r, held})
+		for _, part := range t.Required().Parts() {
+			if part.IsObject() {
+				collect(part, r.inside(), true)
+			}
+		}
+	}
+	for _, list := range [][]*ir.Var{s.Args, s.Outs} {
+		for _, v := range list {
+			if !v.Const && v.Type.IsObject() {
+				collect(v.Type, a.of(v), false)
+			}
+		}
+	}
+	for _, p := range places {
+		for _, q := range places {
+			if p.held && (p.kind == q.kind || p.kind == types.SequenceKind || q.kind == types.SequenceKind) {
+				unite(p.region, q.region)
+			}
+		}
+	}
+}

@@ -1,0 +1,40 @@
+package opt
+
+import (
+	"slices"
+
+	"geak/lang/diag"
+	"geak/lang/ir"
+)
+
+// Arg is what the passes need to know of one of the host's arguments.
+type Arg struct {
+	Fixed  bool // it is the same in all runs of a solve
+	Owned  bool // the program may change it
+	Sorted bool // it holds ascending ints
+}
+
+// Protect keeps a program from changing anything that outlives its call: it copies each argument that
+// may be written to, and refuses writes to the module's objects. Every program needs this pass.
+func Protect(p *ir.Program, args []Arg) (errors diag.List) {
+	aliases := analyseAliases(p)
+	inCall := aliases.writes(p.Body[p.Setup:])
+	for _, shared := range p.Shared {
+		changed := false
+		aliases.reach(shared.Var, func(r *region) { changed = changed || inCall[r] })
+		if changed {
+			errors = append(errors, diag.Diagnostic{
+				Code: "state", Pos: shared.Pos, Mend: "make it inside the function",
+				Message: shared.Name + " may be changed by the function, but a program keeps no state between calls",
+			})
+		}
+	}
+	for i := 0; i < len(p.Body); i++ {
+		if s := p.Body[i]; s.Op == ir.OpArg && !args[s.N].Owned && !aliases.stable(s.Outs[0]) {
+			private := &ir.Stmt{Op: "value.clone", Line: s.Line, Outs: s.Outs, Args: []*ir.Var{p.NewVar(s.Outs[0].Type)}}
+			s.Outs = slices.Clone(private.Args)
+			p.Body = slices.Insert(p.Body, i+1, private)
+		}
+	}
+	return errors
+}

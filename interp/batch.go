@@ -1,0 +1,4 @@
+package interp
+
+// Batch is a plan.
+type Batch struct{}

@@ -1,0 +1,138 @@
+// Package interp runs gk bytecode.
+//
+// The machine has one bank of 64-bit registers. Types are static, so a register holds a bare int, float or
+// bool, or the handle of an object in the arena. Scalar work is done by the instructions of run.go. All
+// that allocates or takes time in proportion to its operands is a native: a Go function that charges its
+// fuel first. A loop that the compiler could vectorise is one native that runs a Batch of kernels.
+package interp
+
+import (
+	"geak/interp/kernel"
+	"geak/lang/ir"
+	"geak/lang/types"
+)
+
+// Word is the content of a register, or one item of an object.
+type Word = kernel.Word
+
+// Reg is the number of a register.
+type Reg = uint16
+
+// Registers is the size of the bank. Every Reg is within it, so operands need no bounds check.
+const Registers = 1 << 16
+
+// MaxArgs is how many arguments a slot can have.
+const MaxArgs = 256
+
+const none Word = ir.NoneBits
+
+// Opcode says what an instruction does.
+type Opcode uint16
+
+// The instructions. A is the destination unless said otherwise; jumps go to X.
+const (
+	OpMove   Opcode = iota // B
+	OpSelect               // C if B else D
+	OpAddInt               // B + C; these three fail on overflow
+	OpSubInt
+	OpMulInt
+	OpFloorDivInt
+	OpModInt
+	OpAnd
+	OpOr
+	OpNot
+	OpLessInt
+	OpLessEqualInt
+	OpEqualInt
+	OpNotEqualInt
+	OpToFloat
+	OpAddFloat
+	OpSubFloat
+	OpMulFloat
+	OpDivFloat
+	OpMulAddFloat // B * C + D, rounded twice
+	OpNegFloat
+	OpAbsFloat
+	OpSqrtFloat
+	OpLessFloat
+	OpLessEqualFloat
+	OpUnary     // Kernels[X](B)
+	OpBinary    // Kernels[X](B, C)
+	OpLen       // the length of B along axis X
+	OpLoadItem  // B[C] of a list, set or tuple
+	OpLoad1     // B[C] of a vector
+	OpLoad2     // B[C, D]
+	OpLoad3     // B[C, D, E]
+	OpStoreItem // B[C] = A, and so on
+	OpStore1
+	OpStore2
+	OpStore3
+	OpAppend   // B.append(A); if there is no room, the native Sites[X] does it
+	OpContains // C in the int set B; if it has no bitmap yet, the native Sites[X] does it
+	OpNative   // Sites[X]
+	OpJump
+	OpJumpIf // on A, or on A and B
+	OpJumpIfNot
+	OpJumpLessInt
+	OpJumpLessEqualInt
+	OpJumpEqualInt
+	OpJumpNotEqualInt
+	OpJumpLessFloat
+	OpJumpLessEqualFloat
+	OpJumpNotLessFloat
+	OpJumpNotLessEqualFloat
+	OpRepeat   // charge E and jump
+	OpNext     // A += 1; if A < B, charge E and jump
+	OpNextItem // the same, and D = C[A] of a list or set
+	OpRecall   // if cache A has the keys B and C, restore its registers and jump
+	OpRemember // put the registers of cache A under the keys B and C
+	OpForget   // empty cache A
+	OpSave     // push the registers Sites[X].Args
+	OpCall     // charge E and call X; its result goes to A
+	OpLeave    // return A from a call, and pop the registers
+	OpReturn   // end with A, of result type X
+	OpFail     // end with Strings[X] and status A
+)
+
+// Instr is one instruction.
+type Instr struct {
+	Op            Opcode
+	A, B, C, D, E Reg
+	X             int32
+}
+
+// Site is one call of a native.
+type Site struct {
+	Run    func(*Call)
+	Name   string
+	Text   string // which variant of the native is meant
+	Kernel *kernel.Op
+	Args   []Reg
+	Types  []*types.Type // of Args
+	Out    Reg
+	Result *types.Type
+	Live   []Reg // the registers that hold objects still needed
+	Host   int   // which argument of the program a method belongs to
+	Batch  *Batch
+}
+
+// Cache describes the results of a piece of code that need not run twice with the same keys.
+type Cache struct {
+	Regs    []Reg
+	Objects []bool // which of Regs hold objects
+}
+
+// Code is a compiled program. It is never changed, so machines can share it.
+type Code struct {
+	Instrs  []Instr
+	Lines   []int32 // the source line of each instruction
+	Sites   []Site
+	Kernels []*kernel.Op
+	Caches  []Cache
+	Strings []string
+	// Args gives the types of the host's arguments, which are in the first registers. Constants follow them.
+	Args      []*types.Type
+	Writable  []bool // which arguments the program may change in place
+	Constants []Word
+	Results   []*types.Type
+}

@@ -1,0 +1,141 @@
+package interp
+
+import (
+	"math/bits"
+
+	"geak/lang/types"
+)
+
+// A dict keeps its keys and values in the order of insertion. Its hash table is brought up to date only
+// when a key is searched, so the common dict of ascending nodes is filled as fast as two lists.
+var dictNatives = []Native{
+	{Name: "dict.new", Run: func(c *Call) { c.returnObject(c.newDict(c.site.Result, 0)) }, Effects: Total},
+	{Name: "dict.copy", Run: func(c *Call) { c.returnObject(c.copyDict(c.object(0))) }, Effects: Total},
+	{Name: "dict.find", Run: dictFind},                       // (dict, key): its place, or -1
+	{Name: "dict.get", Run: dictGet},                         // (dict, key) or (dict, key, default)
+	{Name: "dict.set", Run: dictSet, Effects: Mutates},       // (dict, key, value)
+	{Name: "dict.remove", Run: dictRemove, Effects: Mutates}, // (dict, key): its value
+	{Name: "dict.values", Run: dictValues, Effects: Total},   // (dict) as a new list
+	{Name: "dict.value", Run: dictValue},                     // (dict, place)
+}
+
+func (c *Call) newDict(t *types.Type, room int) *object {
+	o := c.newContainer(t, room)
+	o.values = c.newContainer(nil, room)
+	return o
+}
+
+func (c *Call) copyDict(source *object) *object {
+	o := c.newDict(source.typ, len(source.data))
+	c.replace(o, 0, 0, source.data...)
+	c.replace(o.values, 0, 0, source.values.data...)
+	o.unordered = source.unordered
+	return o
+}
+
+// hashTable gives an up-to-date table, whose entries are places plus one.
+// The table's own mark counts the keys that it covers.
+func (c *Call) hashTable(o *object) []Word {
+	if o.index == nil || 2*len(o.data) > len(o.index.data) {
+		o.index = c.allocate(nil, 4<<bits.Len(uint(len(o.data))))
+		clear(o.index.data)
+	}
+	table := o.index.data
+	for ; o.index.mark < Word(len(o.data)); o.index.mark++ {
+		slot := c.firstSlot(o, table, o.data[o.index.mark])
+		for c.work(2); table[slot] != 0; slot = (slot + 1) & (len(table) - 1) {
+			c.work(1)
+		}
+		table[slot] = o.index.mark + 1
+	}
+	return table
+}
+
+func (c *Call) firstSlot(o *object, table []Word, key Word) int {
+	return int(c.hash(o.typ.Key, key) >> (bits.LeadingZeros64(uint64(len(table))) + 1))
+}
+
+// find gives the place of a key, or -1.
+func (c *Call) find(o *object, key Word) int {
+	if n := len(o.data); n == 0 {
+		return -1
+	} else if !o.unordered {
+		switch last := int64(o.data[n-1]); {
+		case int64(key) > last:
+			return -1
+		case int64(key) == last:
+			return n - 1
+		case key < Word(n) && o.data[key] == key:
+			return int(key)
+		}
+	}
+	table, exact := c.hashTable(o), o.typ.Key.IsInteger()
+	for slot := c.firstSlot(o, table, key); table[slot] != 0; slot = (slot + 1) & (len(table) - 1) {
+		at := int(table[slot] - 1)
+		if o.data[at] == key || !exact && c.equal(o.typ.Key, o.data[at], key) {
+			return at
+		}
+		c.work(2)
+	}
+	return -1
+}
+
+func (c *Call) mustFind(o *object, key Word) int {
+	at := c.find(o, key)
+	if at < 0 {
+		c.Failf("the key %s is not in the dict", c.text(o.typ.Key, key))
+	}
+	return at
+}
+
+func (c *Call) put(o *object, key, value Word) {
+	if at := c.find(o, key); at >= 0 {
+		o.values.data[at] = value
+		return
+	}
+	n := len(o.data)
+	o.unordered = o.unordered || !o.typ.Key.IsInteger() || n > 0 && int64(key) < int64(o.data[n-1])
+	c.push(o, key)
+	c.push(o.values, value)
+}
+
+func dictFind(c *Call) { c.ReturnInt(int64(c.find(c.object(0), c.word(1)))) }
+
+func dictGet(c *Call) {
+	o := c.object(0)
+	if len(c.site.Args) == 2 {
+		c.returnWord(o.values.data[c.mustFind(o, c.word(1))])
+	} else if at := c.find(o, c.word(1)); at >= 0 {
+		c.returnWord(o.values.data[at])
+	} else {
+		c.returnWord(c.word(2))
+	}
+}
+
+func dictSet(c *Call) { c.put(c.mutable(0), c.word(1), c.word(2)) }
+
+func dictRemove(c *Call) {
+	o := c.mutable(0)
+	at := c.mustFind(o, c.word(1))
+	c.returnWord(o.values.data[at])
+	c.replace(o, at, at+1)
+	c.replace(o.values, at, at+1)
+	o.index = nil
+}
+
+func dictValues(c *Call) { c.returnObject(c.filled(c.site.Result, c.object(0).values.data)) }
+
+func dictValue(c *Call) {
+	values := c.object(0).values.data
+	c.returnWord(values[c.position(c.int(1), len(values))])
+}
+
+func (c *Call) equalDicts(a, b *object) bool {
+	for i, key := range a.data {
+		c.work(nativeFuel)
+		if at := c.find(b, key); at < 0 || !c.equal(a.typ.Elem, a.values.data[i], b.values.data[at]) {
+			return false
+		}
+	}
+	return len(a.data) == len(b.data)
+}

@@ -1,0 +1,240 @@
+package interp
+
+import (
+	"slices"
+
+	"geak/interp/kernel"
+	"geak/lang/types"
+)
+
+// Operands are arrays or numbers, which broadcast as in NumPy. Text names the kernel.
+var elementwiseNatives = []Native{
+	{Name: "array.map", Run: arrayMap, Effects: Total},         // (array)
+	{Name: "array.zip", Run: arrayZip},                         // (operand, operand)
+	{Name: "array.update", Run: arrayUpdate, Effects: Mutates}, // (array, operand), in place
+	{Name: "array.where", Run: arrayWhere},                     // (mask, operand, operand)
+}
+
+// operand gives parameter i as a view, of rank 0 if it is a number.
+func (c *Call) operand(i int) view {
+	if c.isObject(i) {
+		return c.object(i).view
+	}
+	r := int(c.site.Args[i])
+	return view{data: c.regs[r : r+1]}
+}
+
+// broadcast gives the shape that the parameters from first up to end stretch to.
+func (c *Call) broadcast(first, end int) (shape view) {
+	for i := first; i < end; i++ {
+		if c.isObject(i) {
+			shape.rank = max(shape.rank, c.object(i).rank)
+		}
+	}
+	for axis := range shape.rank {
+		shape.dims[axis] = 1
+	}
+	for i := first; i < end; i++ {
+		if c.isObject(i) {
+			o := c.object(i)
+			for axis, n := range o.shape() {
+				if length := &shape.dims[axis+shape.rank-o.rank]; *length == 1 {
+					*length = n
+				}
+			}
+		}
+	}
+	return shape
+}
+
+// stretch gives v with the given shape, repeating along the axes that it lacks or has once.
+func (c *Call) stretch(v *view, shape []int) view {
+	stretched := view{data: v.data, offset: v.offset, rank: len(shape)}
+	copy(stretched.dims[:], shape)
+	for axis, n := range v.shape() {
+		target := axis + len(shape) - v.rank
+		switch {
+		case n == 1:
+		case target >= 0 && n == shape[target]:
+			stretched.steps[target] = v.steps[axis]
+		default:
+			c.Failf("shapes %s and %s do not broadcast", shapeText(slices.Clone(v.shape())), shapeText(slices.Clone(shape)))
+		}
+	}
+	return stretched
+}
+
+// lane is a run of values for a kernel: a vector or, if that is nil, one value repeated.
+type lane struct {
+	vector []Word
+	value  Word
+}
+
+// laneAt reads run number k of v, through room if it has gaps.
+func (c *Call) laneAt(v *view, k int, room []Word) lane {
+	at, n := v.lineStart(k), v.dims[v.rank-1]
+	switch step := v.steps[v.rank-1]; step {
+	case 0:
+		return lane{value: v.data[at]}
+	case 1:
+		return lane{vector: v.data[at : at+n]}
+	default:
+		c.readLine(room[:n], v.data, at, step)
+		return lane{vector: room[:n]}
+	}
+}
+
+// whole gives parameter i as one lane, if it is a number or lies just as the dense array like does.
+func (c *Call) whole(i int, like *object) (lane, bool) {
+	if !c.isObject(i) {
+		return lane{value: c.word(i)}, true
+	}
+	o := c.object(i)
+	if o.sameShape(&like.view) && o.dense() && o.size() > 0 {
+		return lane{vector: o.words()}, true
+	}
+	return lane{}, false
+}
+
+func zipLanes(op *kernel.Op, dst []Word, a, b lane) {
+	switch {
+	case a.vector != nil && b.vector != nil:
+		op.VV(dst, a.vector, b.vector)
+	case a.vector != nil:
+		op.VS(dst, a.vector, b.value)
+	case b.vector != nil:
+		op.SV(dst, a.value, b.vector)
+	default:
+		kernel.Fill(dst, op.Two(a.value, b.value))
+	}
+}
+
+func selectLanes(dst []Word, mask, a, b lane) {
+	switch {
+	case mask.vector == nil:
+		if mask.value == 0 {
+			a = b
+		}
+		a.copyTo(dst)
+	case a.vector != nil && b.vector != nil:
+		kernel.Select(dst, mask.vector, a.vector, b.vector)
+	case a.vector != nil:
+		kernel.SelectVS(dst, mask.vector, a.vector, b.value)
+	case b.vector != nil:
+		kernel.SelectSV(dst, mask.vector, a.value, b.vector)
+	default:
+		kernel.Fill(dst, b.value)
+		kernel.SelectSV(dst, mask.vector, a.value, dst)
+	}
+}
+
+func (l lane) copyTo(dst []Word) {
+	if l.vector == nil {
+		kernel.Fill(dst, l.value)
+	} else {
+		copy(dst, l.vector)
+	}
+}
+
+func (c *Call) chargeKernel(op *kernel.Op, n int) { c.work(n * op.Cost >> 2) }
+
+func arrayMap(c *Call) {
+	source := c.object(0)
+	o := c.allocate(c.site.Result, source.size())
+	o.setShape(source.shape())
+	c.chargeKernel(c.site.Kernel, len(o.data))
+	words := o.data
+	if source.dense() {
+		words = source.words()
+	} else {
+		c.readAll(words, &source.view)
+	}
+	c.site.Kernel.Map(o.data, words)
+	c.returnObject(o)
+}
+
+// elementwise fills a new array from all parameters, in one piece if they lie alike, else row by row.
+func (c *Call) elementwise(apply func(dst []Word, lanes [3]lane)) {
+	count := len(c.site.Args)
+	shape := c.broadcast(0, count)
+	o := c.newArray(shape.shape()...)
+	var lanes [3]lane
+	alike := true
+	for i := 0; i < count && alike; i++ {
+		lanes[i], alike = c.whole(i, o)
+	}
+	if alike {
+		apply(o.data, lanes)
+		c.returnObject(o)
+		return
+	}
+	var views [3]view
+	for i := range count {
+		operand := c.operand(i)
+		views[i] = c.stretch(&operand, o.shape())
+	}
+	n := o.dims[o.rank-1]
+	room := c.scratch(count * n)
+	o.lines(func(at, k int) {
+		c.work(2 * lineFuel)
+		for i := range count {
+			lanes[i] = c.laneAt(&views[i], k, room[i*n:])
+		}
+		apply(o.data[at:at+n], lanes)
+	})
+	c.returnObject(o)
+}
+
+func arrayZip(c *Call) {
+	op := c.site.Kernel
+	if a, b, ok := c.vectorPair(); ok {
+		o := c.allocate(c.site.Result, max(len(a.vector), len(b.vector)))
+		c.chargeKernel(op, len(o.data))
+		zipLanes(op, o.data, a, b)
+		c.returnObject(o)
+		return
+	}
+	c.elementwise(func(dst []Word, lanes [3]lane) {
+		c.chargeKernel(op, len(dst))
+		zipLanes(op, dst, lanes[0], lanes[1])
+	})
+}
+
+// vectorPair reads two parameters in the case that matters most: short vectors that need no broadcasting.
+func (c *Call) vectorPair() (a, b lane, ok bool) {
+	if c.site.Result.Rank != 1 {
+		return a, b, false
+	}
+	read := func(i int) lane {
+		if c.site.Types[i].Kind < types.ArrayKind {
+			return lane{value: c.word(i)}
+		}
+		vector := c.flat(c.object(i))
+		ok = ok && len(vector) > 0
+		return lane{vector: vector}
+	}
+	ok = true
+	a, b = read(0), read(1)
+	return a, b, ok && (a.vector == nil || b.vector == nil || len(a.vector) == len(b.vector))
+}
+
+func arrayWhere(c *Call) {
+	c.elementwise(func(dst []Word, lanes [3]lane) { selectLanes(dst, lanes[0], lanes[1], lanes[2]) })
+}
+
+func arrayUpdate(c *Call) {
+	o, op := c.mutable(0), c.site.Kernel
+	c.chargeKernel(op, o.size())
+	if other, ok := c.whole(1, o); ok && o.dense() && (other.vector == nil || c.object(1).root() != o.root()) {
+		zipLanes(op, o.words(), lane{vector: o.words()}, other)
+		return
+	}
+	source := c.source(1, &o.view, o)
+	n, step := o.dims[o.rank-1], o.steps[o.rank-1]
+	room := c.scratch(3 * n)
+	o.lines(func(at, k int) {
+		c.work(2 * lineFuel)
+		zipLanes(op, room[:n], c.laneAt(&o.view, k, room[n:]), c.laneAt(&source, k, room[2*n:]))
+		c.writeLine(o.data, at, step, room[:n])
+	})
+}

@@ -1,0 +1,150 @@
+package interp
+
+import (
+	"io"
+	"math"
+
+	"geak/interp/kernel"
+	"geak/interp/rng"
+	"geak/lang/types"
+)
+
+// DefaultMemory is the cap on a program's live data, in bytes, unless Config sets another.
+const DefaultMemory = 256 << 20
+
+// Config holds what a series of runs shares.
+type Config struct {
+	Fuel   int64       // one unit is about a nanosecond of work
+	Memory int64       // in bytes; 0 means DefaultMemory
+	Seed   uint64      // of the program's random stream
+	Print  io.Writer   // gets the first MaxPrint bytes that the program prints; may be nil
+	Stop   func() bool // polled about every 0.1 ms; may be nil
+}
+
+// Machine runs programs, one at a time. Reusing it keeps its arena, so that runs allocate nothing.
+type Machine struct {
+	call Call
+}
+
+// NewMachine makes a machine, which needs a Reset before its first run.
+func NewMachine() *Machine {
+	return &Machine{call: Call{regs: new([Registers]Word)}}
+}
+
+// Reset loads code and starts afresh: with full fuel, a new random stream, no arguments and nothing cached.
+func (m *Machine) Reset(code *Code, config Config) {
+	c := &m.call
+	if config.Memory == 0 {
+		config.Memory = DefaultMemory
+	}
+	c.code, c.config, c.printed = code, config, 0
+	c.meter = meter{granted: config.Fuel}
+	c.setLeft(config.Fuel)
+	c.random = rng.New(config.Seed)
+	c.resetCaches()
+	c.resetArena(len(code.Args))
+	clear(c.hosts)
+	c.hosts = append(c.hosts[:0], make([]any, len(code.Args))...)
+	for i, t := range code.Args {
+		c.regs[i] = 0
+		if t.IsObject() {
+			c.regs[i] = m.borrow(i, nil, nil).handle
+		}
+	}
+	copy(c.regs[len(code.Args):], code.Constants)
+}
+
+// SetInt sets an argument of type Int or Bool.
+func (m *Machine) SetInt(arg int, value int64) { m.call.regs[arg] = Word(value) }
+
+// SetFloat sets an argument of type Float.
+func (m *Machine) SetFloat(arg int, value float64) { m.call.regs[arg] = math.Float64bits(value) }
+
+// SetHost sets a host object, which its methods get back from Call.Host.
+func (m *Machine) SetHost(arg int, value any) { m.call.hosts[arg], m.call.regs[arg] = value, Word(arg) }
+
+// SetInts lends a list or a row-major array to the program. With no shape it has rank 1.
+func (m *Machine) SetInts(arg int, values []int64, shape ...int) {
+	m.borrow(arg, kernel.FromInts(values), shape)
+}
+
+// SetFloats is SetInts for floats.
+func (m *Machine) SetFloats(arg int, values []float64, shape ...int) {
+	m.borrow(arg, kernel.FromFloats(values), shape)
+}
+
+// SetMark tags a list argument. Any write by the program clears the tag, and copies have none.
+func (m *Machine) SetMark(arg int, mark uint64) { m.call.objects[arg].mark = mark }
+
+func (m *Machine) borrow(arg int, data []Word, shape []int) *object {
+	code, o := m.call.code, m.call.objects[arg]
+	o.view = view{data: data[:len(data):len(data)], rank: 1, typ: code.Args[arg], frozen: !code.Writable[arg]}
+	o.dims[0], o.steps[0] = len(data), 1
+	if len(shape) > 0 {
+		o.setShape(shape)
+	}
+	return o
+}
+
+// FuelUsed tells how much fuel was burnt since Reset.
+func (m *Machine) FuelUsed() int64 { return m.call.used() }
+
+// SetFuel sets how much fuel is left.
+func (m *Machine) SetFuel(left int64) {
+	c := &m.call
+	c.granted = c.used() + min(left, math.MaxInt64-c.used())
+	c.setLeft(c.granted - c.used())
+}
+
+// Run calls the program with the arguments last set. A failure is an *Error, and leaves the machine usable.
+func (m *Machine) Run() (result Result, err error) {
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case *Error:
+			err = failure
+		default:
+			panic(failure)
+		}
+	}()
+	c := &m.call
+	c.pc, c.stack, c.frames = 0, c.stack[:0], c.frames[:0]
+	last := c.run()
+	return Result{
+		Which: int(last.X), Line: int(c.code.Lines[c.pc]),
+		call: c, word: c.regs[last.A], typ: c.code.Results[last.X],
+	}, nil
+}
+
+// Result is what a program returned. It is valid until the machine's next Run or Reset.
+type Result struct {
+	Which int // its type's place among the slot's results
+	Line  int // of the return statement
+	call  *Call
+	word  Word
+	typ   *types.Type
+}
+
+// Int reads an Int or a Bool.
+func (r Result) Int() int64 { return int64(r.word) }
+
+// Float reads a Float.
+func (r Result) Float() float64 { return math.Float64frombits(r.word) }
+
+// Ints reads a list, or an array row by row. The slice may be one that the host lent.
+func (r Result) Ints() []int64 { return kernel.Ints(r.call.objects[r.word].words()) }
+
+// Floats is Ints for floats.
+func (r Result) Floats() []float64 { return kernel.Floats(r.call.objects[r.word].words()) }
+
+// Shape gives the length of each axis of a list or an array.
+func (r Result) Shape() []int { return r.call.objects[r.word].shape() }
+
+// Mark gives the tag of a list; see Machine.SetMark.
+func (r Result) Mark() uint64 { return r.call.objects[r.word].mark }
+
+// Item reads one item of a tuple.
+func (r Result) Item(k int) Result {
+	r.word, r.typ = r.call.objects[r.word].data[k], r.typ.Items[k]
+	return r
+}

@@ -1,0 +1,213 @@
+package interp
+
+import (
+	"geak/interp/kernel"
+)
+
+// These natives index by arrays. In pick and put, the index arrays stand on consecutive axes from the
+// one that Text names.
+var pickNatives = []Native{
+	{Name: "array.gather", Run: arrayGather},                     // (vector, indices) or (matrix, index, indices); see gatherLine
+	{Name: "array.pick", Run: arrayPick},                         // (array, indices...)
+	{Name: "array.put", Run: arrayPut, Effects: Mutates},         // (array, indices..., operand)
+	{Name: "array.compress", Run: arrayCompress},                 // (array, mask of its shape)
+	{Name: "array.putmask", Run: arrayPutMask, Effects: Mutates}, // (array, mask of its shape, operand)
+	{Name: "array.nonzero", Run: arrayNonzero, Effects: Total},   // (mask): its flat places
+}
+
+// line is one axis of an array.
+type line struct {
+	data             []Word
+	at, step, length int
+}
+
+func (v *view) line(at, axis int) line {
+	return line{data: v.data, at: at, step: v.steps[axis], length: v.dims[axis]}
+}
+
+// tryGather is the fast way to read a line at indices. It declines what is out of range or negative.
+func (l *line) tryGather(dst, indices []Word) bool {
+	switch {
+	case l.length == 0:
+		return len(dst) == 0
+	case l.step == 1:
+		return kernel.Gather(dst, l.data[l.at:l.at+l.length], indices)
+	}
+	return l.step > 0 && kernel.GatherStrided(dst, l.data[l.at:], indices, l.step, l.length)
+}
+
+func (c *Call) gather(dst []Word, l *line, indices []Word) {
+	c.work(len(dst) / 2)
+	if !l.tryGather(dst, indices) {
+		c.work(2 * len(dst))
+		for i := range dst {
+			dst[i] = l.data[l.at+l.step*c.position(int(indices[i]), l.length)]
+		}
+	}
+}
+
+// gatherLine gives the line that a gather reads: all of a vector, or a row or a column of a matrix.
+// It also tells which parameter holds the indices.
+func (c *Call) gatherLine(column bool) (line, int) {
+	o := c.object(0)
+	if o.rank == 1 {
+		return o.line(o.offset, 0), 1
+	}
+	fixed := int(boolWord(column))
+	return o.line(o.offset+o.steps[fixed]*c.position(c.int(1), o.dims[fixed]), 1-fixed), 2
+}
+
+func arrayGather(c *Call) {
+	l, last := c.gatherLine(c.site.Text == "column")
+	indices := c.object(last)
+	o := c.allocate(c.site.Result, indices.size())
+	o.setShape(indices.shape())
+	c.gather(o.data, &l, c.flat(indices))
+	c.returnObject(o)
+}
+
+// places gives the shape that indexing by count arrays selects, and where each element lies in the data.
+func (c *Call) places(count int) *object {
+	o, first := c.object(0), int(c.site.Text[0]-'0')
+	chosen := c.broadcast(1, 1+count)
+	var shape view
+	for _, part := range [][]int{o.dims[:first], chosen.shape(), o.dims[first+count : o.rank]} {
+		for _, n := range part {
+			shape.addAxis(n, 0)
+		}
+	}
+	places := c.newArray(shape.shape()...)
+	// Each term of a place is a strided walk over the result's shape: first those of the axes that are kept.
+	kept := view{rank: shape.rank, dims: shape.dims, offset: o.offset}
+	copy(kept.steps[:first], o.steps[:first])
+	copy(kept.steps[first+chosen.rank:], o.steps[first+count:o.rank])
+	n, last := shape.dims[shape.rank-1], shape.rank-1
+	c.work(len(places.data) * (1 + 2*count))
+	kept.lines(func(at, k int) { kernel.Iota(places.data[k*n:(k+1)*n], int64(at), int64(kept.steps[last])) })
+	for i := range count {
+		operand := c.operand(1 + i)
+		index := c.stretch(&operand, chosen.shape())
+		walk := view{rank: shape.rank, dims: shape.dims, offset: index.offset}
+		copy(walk.steps[first:], index.steps[:index.rank])
+		length, step := o.dims[first+i], o.steps[first+i]
+		walk.lines(func(at, k int) {
+			c.work(lineFuel)
+			for j, row := 0, places.data[k*n:(k+1)*n]; j < n; j, at = j+1, at+walk.steps[last] {
+				row[j] += Word(step * c.position(int(index.data[at]), length))
+			}
+		})
+	}
+	return places
+}
+
+func arrayPick(c *Call) {
+	source := c.object(0)
+	if o := c.pickRows(source); o != nil {
+		c.returnObject(o)
+		return
+	}
+	o := c.places(len(c.site.Args) - 1)
+	for i, at := range o.data {
+		o.data[i] = source.data[at]
+	}
+	c.returnObject(o)
+}
+
+// pickRows serves d[rows], d[:, cols] and d[np.ix_(rows, cols)] a row at a time, and gives nil for the rest.
+func (c *Call) pickRows(source *object) *object {
+	if source.rank != 2 || c.site.Result.Rank != 2 {
+		return nil
+	}
+	var rows, cols *object
+	height, width := source.dims[0], source.dims[1]
+	switch first := c.object(1); {
+	case len(c.site.Args) == 3:
+		rows, cols = first, c.object(2)
+		if rows.rank != 2 || rows.dims[1] != 1 || cols.rank == 2 && cols.dims[0] != 1 {
+			return nil
+		}
+	case c.site.Text == "0":
+		rows = first
+	default:
+		cols = first
+	}
+	var rowIndices, colIndices []Word
+	if rows != nil {
+		rowIndices, height = c.flat(rows), rows.size()
+	}
+	if cols != nil {
+		colIndices, width = c.flat(cols), cols.size()
+	}
+	o := c.newArray(height, width)
+	o.lines(func(at, k int) {
+		if c.work(lineFuel); rows != nil {
+			k = c.position(int(rowIndices[k]), source.dims[0])
+		}
+		if l := source.line(source.offset+k*source.steps[0], 1); cols != nil {
+			c.gather(o.data[at:at+width], &l, colIndices)
+		} else {
+			c.readLine(o.data[at:at+width], l.data, l.at, l.step)
+		}
+	})
+	return o
+}
+
+func arrayPut(c *Call) {
+	o, last := c.mutable(0), len(c.site.Args)-1
+	c.scatter(o, c.places(last-1), last)
+}
+
+// scatter writes parameter i to places in o's data.
+func (c *Call) scatter(o, places *object, i int) {
+	source := c.source(i, &places.view, o)
+	n, step := places.dims[places.rank-1], source.steps[places.rank-1]
+	c.work(len(places.data))
+	places.lines(func(start, k int) {
+		from := source.lineStart(k)
+		for _, at := range places.data[start : start+n] {
+			o.data[at] = source.data[from]
+			from += step
+		}
+	})
+}
+
+// mask reads parameter 1, which must have the shape of parameter 0.
+func (c *Call) mask() []Word {
+	o, mask := c.object(0), c.object(1)
+	if !o.sameShape(&mask.view) {
+		c.Failf("a mask of shape %s does not fit an array of shape %s", shapeText(mask.shape()), shapeText(o.shape()))
+	}
+	return c.flat(mask)
+}
+
+func arrayCompress(c *Call) {
+	mask, items := c.mask(), c.flat(c.object(0))
+	o := c.allocate(c.site.Result, len(items))
+	c.sweep(len(items))
+	o.resize(kernel.Compress(o.data, items, mask))
+	c.returnObject(o)
+}
+
+func arrayPutMask(c *Call) {
+	o, mask := c.mutable(0), c.mask()
+	c.sweep(len(mask))
+	if !c.isObject(2) && o.dense() && c.object(1).root() != o.root() {
+		kernel.SelectSV(o.words(), mask, c.word(2), o.words())
+		return
+	}
+	places := c.allocate(nil, len(mask))
+	n, step := o.dims[o.rank-1], o.steps[o.rank-1]
+	o.lines(func(at, k int) { kernel.Iota(places.data[k*n:(k+1)*n], int64(at), int64(step)) })
+	c.work(len(mask))
+	places.resize(kernel.Compress(places.data, places.data, mask))
+	c.scatter(o, places, 2)
+}
+
+func arrayNonzero(c *Call) {
+	mask := c.flat(c.object(0))
+	o := c.allocate(c.site.Result, len(mask))
+	c.sweep(2 * len(mask))
+	kernel.Iota(o.data, 0, 1)
+	o.resize(kernel.Compress(o.data, o.data, mask))
+	c.returnObject(o)
+}

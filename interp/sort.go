@@ -1,0 +1,136 @@
+package interp
+
+import (
+	"math/bits"
+	"slices"
+
+	"geak/interp/kernel"
+	"geak/lang/types"
+)
+
+// The array natives work along the last axis and give a new array.
+var sortNatives = []Native{
+	{Name: "list.sort", Run: listSort, Effects: Mutates},       // (list, keys, reverse); the keys may be the list
+	{Name: "items.best", Run: itemsBest},                       // (vector); Text is min or max
+	{Name: "array.sort", Run: arraySort, Effects: Total},       // (array)
+	{Name: "array.argsort", Run: arrayArgsort, Effects: Total}, // (array)
+	{Name: "array.partition", Run: arrayPartition},             // (array, kth)
+}
+
+func (c *Call) chargeSort(n int) { c.work(n * bits.Len(uint(n))) }
+
+func (c *Call) sortNumbers(t *types.Type, items []Word) {
+	c.chargeSort(len(items))
+	if t.Kind == types.FloatKind {
+		kernel.SortF(items)
+	} else {
+		kernel.SortI(items)
+	}
+}
+
+// order fills places with the stable order of keys. It needs room for twice as many words.
+func (c *Call) order(t *types.Type, places, keys, room []Word) {
+	c.chargeSort(2 * len(keys))
+	switch {
+	case t.Kind == types.FloatKind:
+		kernel.ArgSortF(places, keys, room)
+	case t.IsInteger():
+		kernel.ArgSortI(places, keys, room)
+	default:
+		kernel.Iota(places, 0, 1)
+		slices.SortFunc(places, func(a, b Word) int {
+			if order := c.compare(t, keys[a], keys[b]); order != 0 {
+				return order
+			}
+			return int(a) - int(b)
+		})
+	}
+}
+
+func listSort(c *Call) {
+	o, t, descending := c.mutable(0), c.site.Types[1].Elem, c.word(2) != 0
+	n := len(o.data)
+	if len(c.object(1).data) != n {
+		c.Failf("the list changed size while it was sorted")
+	}
+	if c.object(1) == o && t.IsNumber() {
+		c.sortNumbers(t, o.data)
+	} else {
+		room := c.scratch(5 * n)
+		places, keys, items := room[:n], room[n:2*n], room[2*n:3*n]
+		copy(keys, c.object(1).data)
+		copy(items, o.data)
+		if descending { // reversing before and after keeps equal items in their order
+			slices.Reverse(keys)
+			slices.Reverse(items)
+		}
+		c.order(t, places, keys, room[3*n:])
+		kernel.Gather(o.data, items, places)
+	}
+	if descending {
+		slices.Reverse(o.data)
+	}
+}
+
+// rows visits each run of a dense array along its last axis.
+func (v *view) rows(visit func(row []Word, start int)) {
+	words, n := v.words(), v.dims[v.rank-1]
+	for start := 0; start < len(words); start += n {
+		visit(words[start:start+n], start)
+	}
+}
+
+func arraySort(c *Call) {
+	o := c.copyOf(c.site.Result, c.object(0))
+	o.rows(func(row []Word, _ int) { c.sortNumbers(o.typ.Elem, row) })
+	c.returnObject(o)
+}
+
+func arrayArgsort(c *Call) {
+	source := c.object(0)
+	keys, o := c.flat(source), c.newArray(source.shape()...)
+	room := c.scratch(2 * o.dims[o.rank-1])
+	o.rows(func(row []Word, start int) { c.order(c.site.Types[0].Elem, row, keys[start:start+len(row)], room) })
+	c.returnObject(o)
+}
+
+func arrayPartition(c *Call) {
+	o := c.copyOf(c.site.Result, c.object(0))
+	o.rows(func(row []Word, _ int) {
+		kth := c.position(c.int(1), len(row))
+		if o.typ.Elem.Kind == types.FloatKind {
+			c.work(4 * len(row))
+			kernel.SelectKthF(row, kth)
+		} else {
+			c.sortNumbers(o.typ.Elem, row)
+		}
+	})
+	c.returnObject(o)
+}
+
+// itemsBest finds the place of Python's min or max: NaN wins only if it comes first.
+func itemsBest(c *Call) {
+	items, t, least := c.flat(c.object(0)), itemType(c.site.Types[0]), c.site.Text == "min"
+	if len(items) == 0 {
+		c.Failf("%s of an empty sequence", c.site.Text)
+	}
+	best := 0
+	switch c.sweep(2 * len(items)); {
+	case t.Kind == types.FloatKind && least:
+		best = kernel.BestBelowF(items, nil, float(items[0]))
+	case t.Kind == types.FloatKind:
+		best = kernel.BestAboveF(items, nil, float(items[0]))
+	case t.IsInteger() && least:
+		best = kernel.ArgMinI(items)
+	case t.IsInteger():
+		best = kernel.ArgMaxI(items)
+	default:
+		c.work(3 * len(items))
+		for i := 1; i < len(items); i++ {
+			if order := c.compare(t, items[i], items[best]); order != 0 && order < 0 == least {
+				best = i
+			}
+		}
+	}
+	c.ReturnInt(int64(max(best, 0)))
+}

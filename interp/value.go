@@ -1,0 +1,127 @@
+package interp
+
+import (
+	"cmp"
+	"math"
+
+	"geak/lang/types"
+)
+
+// These natives work on values of any type, which they take apart as the type says.
+var valueNatives = []Native{
+	{Name: "value.equal", Run: func(c *Call) { c.ReturnBool(c.equal(c.site.Types[0], c.word(0), c.word(1))) }},
+	{Name: "value.less", Run: func(c *Call) { c.ReturnBool(c.compare(c.site.Types[0], c.word(0), c.word(1)) < 0) }},
+	{Name: "value.clone", Run: func(c *Call) { c.returnWord(c.clone(c.site.Types[0], c.word(0))) }, Effects: Total},
+	{Name: "value.print", Run: printValues, Effects: Acts},
+}
+
+func float(w Word) float64     { return math.Float64frombits(w) }
+func floatWord(x float64) Word { return math.Float64bits(x) }
+
+// partType is the type of item i of a tuple, list or set.
+func partType(t *types.Type, i int) *types.Type {
+	if t.Kind == types.TupleKind {
+		return t.Items[i]
+	}
+	return t.Elem
+}
+
+func (c *Call) equal(t *types.Type, a, b Word) bool {
+	if a == none || b == none {
+		return a == b
+	}
+	switch t = t.Required(); {
+	case t.Kind == types.FloatKind:
+		return float(a) == float(b)
+	case !t.IsObject() || a == b:
+		return a == b
+	case t.Kind == types.DictKind:
+		return c.equalDicts(c.objects[a], c.objects[b])
+	}
+	left, right := c.items(t, a), c.items(t, b)
+	if len(left) != len(right) {
+		return false
+	}
+	for i := range left {
+		if c.work(3); !c.equal(partType(t, i), left[i], right[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// items gives the content of a list, tuple or set that is being compared or hashed.
+func (c *Call) items(t *types.Type, w Word) []Word {
+	if t.Kind == types.ArrayKind || t.Kind == types.SequenceKind || t.Kind == types.DictKind {
+		c.Failf("a %s inside a list or tuple cannot be compared: put a number or a tuple first, or use key=", t.Kind)
+	}
+	return c.objects[w].data
+}
+
+// compare orders two values as Python's < does. NaN is neither before nor after anything.
+func (c *Call) compare(t *types.Type, a, b Word) int {
+	if a == none || b == none {
+		if a != b {
+			c.Failf("None cannot be ordered")
+		}
+		return 0
+	}
+	switch t = t.Required(); {
+	case t.Kind == types.FloatKind:
+		return int(boolWord(float(a) > float(b))) - int(boolWord(float(a) < float(b)))
+	case t.Kind == types.StrKind:
+		return cmp.Compare(c.code.Strings[a], c.code.Strings[b])
+	case !t.IsObject():
+		return cmp.Compare(int64(a), int64(b))
+	}
+	left, right := c.items(t, a), c.items(t, b)
+	for i := range min(len(left), len(right)) {
+		c.work(4)
+		if order := c.compare(partType(t, i), left[i], right[i]); order != 0 {
+			return order
+		}
+	}
+	return cmp.Compare(len(left), len(right))
+}
+
+func (c *Call) hash(t *types.Type, w Word) Word {
+	const golden = 0x9E3779B97F4A7C15
+	switch t = t.Required(); {
+	case w == none:
+	case t.Kind == types.FloatKind:
+		w = math.Float64bits(float(w) + 0) // -0 and 0 are one key
+		w ^= w >> 32
+	case t.IsObject():
+		items := c.items(t, w)
+		c.work(3 * len(items))
+		w = 1
+		for i, item := range items {
+			w = (w ^ w>>29 + c.hash(partType(t, i), item)) * golden
+		}
+		return w
+	}
+	return w * golden
+}
+
+// clone copies a value and all that it holds.
+func (c *Call) clone(t *types.Type, w Word) Word {
+	if w == none || !t.IsObject() {
+		return w
+	}
+	source := c.objects[w]
+	if source.typ.Kind == types.DictKind {
+		dict := c.copyDict(source)
+		for i, value := range dict.values.data {
+			dict.values.data[i] = c.clone(source.typ.Elem, value)
+		}
+		return dict.handle
+	}
+	// While it is filled, the copy holds the source's items, so a collection finds it whole.
+	o := c.copyOf(source.typ, source)
+	if t = t.Required(); t.Kind == types.TupleKind || t.Elem.IsObject() {
+		for i, item := range o.data {
+			o.data[i] = c.clone(partType(t, i), item)
+		}
+	}
+	return o.handle
+}

@@ -1,0 +1,126 @@
+package interp
+
+import (
+	"slices"
+
+	"geak/lang/types"
+)
+
+var viewNatives = []Native{
+	// Text has a letter for each index: i takes an int, s takes three slice bounds, : keeps an axis, n adds one.
+	{Name: "array.view", Run: arrayView, Effects: Views},
+	{Name: "array.swapaxes", Run: arraySwapAxes, Effects: Views},         // (array, axis, axis)
+	{Name: "array.moveaxis", Run: arrayMoveAxis, Effects: Views},         // (array, from, to)
+	{Name: "array.reshape", Run: arrayReshape, Effects: Views},           // (array, lengths...)
+	{Name: "array.diagonal", Run: arrayDiagonal, Effects: Views | Total}, // (matrix, offset)
+}
+
+// returnView makes the result a view of source's memory.
+func (c *Call) returnView(source *object, v *view) {
+	o := c.allocate(c.site.Result, 0)
+	o.data, o.offset, o.rank, o.dims, o.steps = v.data, v.offset, v.rank, v.dims, v.steps
+	o.owner, o.frozen = source.root(), source.frozen
+	c.returnObject(o)
+}
+
+func (v *view) addAxis(length, step int) {
+	v.dims[v.rank], v.steps[v.rank] = length, step
+	v.rank++
+}
+
+func (c *Call) axis(axis, rank int) int {
+	if axis < -rank || axis >= rank {
+		c.Failf("an array with %d dimensions has no axis %d", rank, axis)
+	}
+	return (axis + rank) % rank
+}
+
+func arrayView(c *Call) {
+	source := c.object(0)
+	v := view{data: source.data, offset: source.offset}
+	axis, arg := 0, 1
+	for _, index := range []byte(c.site.Text) {
+		if index == 'n' {
+			v.addAxis(1, 0)
+			continue
+		}
+		n, step := source.dims[axis], source.steps[axis]
+		switch axis++; index {
+		case 'i':
+			v.offset += step * c.position(c.int(arg), n)
+			arg++
+		case 's':
+			first, stride, count := c.span(n, c.word(arg), c.word(arg+1), c.word(arg+2))
+			v.offset += step * first * min(count, 1)
+			if count > 1 {
+				step *= stride
+			}
+			v.addAxis(count, step)
+			arg += 3
+		default:
+			v.addAxis(n, step)
+		}
+	}
+	c.returnView(source, &v)
+}
+
+func arraySwapAxes(c *Call) {
+	v := c.object(0).view
+	a, b := c.axis(c.int(1), v.rank), c.axis(c.int(2), v.rank)
+	v.swapAxes(a, b)
+	c.returnView(c.object(0), &v)
+}
+
+func (v *view) swapAxes(a, b int) {
+	v.dims[a], v.dims[b] = v.dims[b], v.dims[a]
+	v.steps[a], v.steps[b] = v.steps[b], v.steps[a]
+}
+
+func (v *view) moveAxis(from, to int) {
+	for ; from < to; from++ {
+		v.swapAxes(from, from+1)
+	}
+	for ; from > to; from-- {
+		v.swapAxes(from, from-1)
+	}
+}
+
+func arrayMoveAxis(c *Call) {
+	v := c.object(0).view
+	v.moveAxis(c.axis(c.int(1), v.rank), c.axis(c.int(2), v.rank))
+	c.returnView(c.object(0), &v)
+}
+
+func arrayReshape(c *Call) {
+	source := c.object(0)
+	var lengths [types.MaxRank]int
+	shape, size, known := lengths[:c.site.Result.Rank], source.size(), 1.0
+	for axis := range shape {
+		if shape[axis] = c.int(axis + 1); shape[axis] != -1 {
+			known *= float64(shape[axis])
+		}
+	}
+	if free := slices.Index(shape, -1); free >= 0 && known > 0 {
+		shape[free] = int(float64(size) / known)
+		known *= float64(shape[free])
+	}
+	if known != float64(size) || slices.Min(shape) < 0 || size == 0 && slices.Max(shape) > 1<<12 {
+		c.Failf("an array of %d elements cannot take the shape %s", size, shapeText(slices.Clone(shape)))
+	}
+	if !source.dense() {
+		source = c.copyOf(c.site.Result, source)
+	}
+	v := view{data: source.data, offset: source.offset}
+	v.setShape(shape)
+	c.returnView(source, &v)
+}
+
+func arrayDiagonal(c *Call) {
+	source := c.object(0)
+	rows, cols := source.dims[0], source.dims[1]
+	offset := min(max(c.int(1), -rows), cols)
+	row, col := max(-offset, 0), max(offset, 0)
+	v := view{data: source.data, offset: source.offset + row*source.steps[0] + col*source.steps[1]}
+	v.addAxis(min(rows-row, cols-col), source.steps[0]+source.steps[1])
+	c.returnView(source, &v)
+}

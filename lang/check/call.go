@@ -1,0 +1,246 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"geak/lang/diag"
+	"geak/lang/ir"
+	"geak/lang/syntax"
+	"geak/lang/types"
+)
+
+// Call is a call of a builtin, with an argument for each parameter.
+type Call struct {
+	*Checker
+	Name string
+	Args []*Value
+}
+
+// Arg gives argument i, which must not be None when the program runs.
+func (c *Call) Arg(i int) *Value { return c.Present(c.Args[i]) }
+
+// Has reports whether argument i is anything but the literal None.
+func (c *Call) Has(i int) bool { return c.Args[i].Kind() != types.NoneKind }
+
+// Flag gives argument i, which must be True or False as written.
+func (c *Call) Flag(i int) bool {
+	flag, known := c.Truth(c.Args[i]).ConstInt()
+	if !known {
+		c.Errorf("not-constant", "write True or False", "this option of %s must be known before the program runs", c.Name)
+	}
+	return flag != 0
+}
+
+// Wrong refuses argument i. It does not return.
+func (c *Call) Wrong(i int, needed string) {
+	c.Errorf("type-mismatch", "", "%s needs %s here, not %s", c.Name, needed, c.Args[i].Type)
+}
+
+// Host emits a call of one of the host's methods. A list that it returns can widen like any other.
+func (c *Checker) Host(call *ir.Stmt, result *types.Type, args ...*Value) *Value {
+	if result == nil || result.Kind != types.ListKind {
+		return c.do(call, result.Clone(), args...)
+	}
+	t := c.Container(types.ListKind)
+	if c.hold(t, &t.Elem, result.Elem); differs(result.Elem, t.Elem) {
+		return c.AdmitAll(&Value{Type: t}, c.do(call, result.Clone(), args...)).As(t)
+	}
+	return c.do(call, t, args...)
+}
+
+type arguments struct {
+	values []*Value
+	names  []string // of the last ones
+}
+
+func (c *Checker) call(e *syntax.Expr) *Value {
+	function := c.expr(e.Args[0])
+	var args arguments
+	for _, arg := range e.Args[1:] {
+		switch arg.Kind {
+		case syntax.Keyword:
+			args.values, args.names = append(args.values, c.expr(arg.Args[0])), append(args.names, arg.Text)
+		case syntax.Starred:
+			args.values = append(args.values, c.spreadArgument(function, c.expr(arg.Args[0]))...)
+		default:
+			args.values = append(args.values, c.expr(arg))
+		}
+	}
+	return c.apply(function, args)
+}
+
+// spreadArgument gives the arguments that *v stands for.
+func (c *Checker) spreadArgument(function, v *Value) []*Value {
+	if v = c.Present(v); v.Kind() == types.TupleKind {
+		return c.Unpack(v, len(v.Type.Items))
+	}
+	if function.path == "zip" {
+		// zip(*rows) is the one use with no fixed length: its columns are those of the rows' tuples.
+		if rows := c.Stored(v); rows.Kind() == types.ListKind && c.Known(rows.Type.Elem, rows).Kind == types.TupleKind {
+			return []*Value{{Type: functionType, path: "*", receiver: rows}}
+		}
+	}
+	c.Errorf("unsupported", "write the arguments out", "* can only spread a tuple, not %s", v.Type)
+	return nil
+}
+
+// Spread gives the list of tuples that v stands for in zip(*rows), or nil.
+func (v *Value) Spread() *Value {
+	if v.path == "*" {
+		return v.receiver
+	}
+	return nil
+}
+
+// Apply calls a function value.
+func (c *Checker) Apply(function *Value, args ...*Value) *Value {
+	return c.apply(function, arguments{values: args})
+}
+
+// CallBuiltin calls a builtin by its name.
+func (c *Checker) CallBuiltin(name string, args ...*Value) *Value {
+	return c.callBuiltin(c.config.Library.byName[name], arguments{values: args})
+}
+
+// Builtin gives a builtin or a module as a value.
+func (c *Checker) Builtin(name string) *Value { return c.member(name) }
+
+// Receiver gives the object that a bound method, such as d.get, belongs to, or nil.
+func (v *Value) Receiver() *Value { return v.receiver }
+
+func (c *Checker) apply(function *Value, args arguments) *Value {
+	if function.closure != nil {
+		return c.callClosure(function.closure, args)
+	}
+	if function.path == "" {
+		c.Errorf("not-callable", "does a variable hide a function of the same name?", "%s cannot be called", article(function.Type))
+	}
+	b := c.config.Library.byName[function.path]
+	if function.receiver != nil {
+		args.values = append([]*Value{function.receiver}, args.values...)
+		if function.receiver.Kind() == types.HostKind {
+			b = c.config.Methods.byName[function.path]
+		}
+	}
+	if b == nil {
+		c.unknownMember(function.path)
+	}
+	return c.callBuiltin(b, args)
+}
+
+func (c *Checker) callBuiltin(b *Builtin, args arguments) *Value {
+	def := b.definition()
+	values := c.bindArguments(def, args, func(i int) *Value {
+		caller := c.frame
+		c.frame = &frame{site: caller.site, library: b.Name}
+		defer func() { c.frame = caller }()
+		return c.expr(def.Params[i].Default)
+	})
+	if b.Lower != nil {
+		return b.Lower(&Call{Checker: c, Name: b.Name, Args: values})
+	}
+	library := c.frame.library
+	if library == "" {
+		library = b.Name
+	}
+	return c.inline(&closure{def: def, library: library}, values, c.site(b.Name))
+}
+
+// bindArguments gives a value for each parameter of def.
+func (c *Checker) bindArguments(def *syntax.Stmt, args arguments, fallback func(param int) *Value) []*Value {
+	values := make([]*Value, len(def.Params))
+	positional := args.values[:len(args.values)-len(args.names)]
+	rest := positional
+	for i, param := range def.Params {
+		if param.Name[0] == '*' {
+			values[i], rest = c.Tuple(rest...), nil
+		} else if len(rest) > 0 {
+			values[i], rest = rest[0], rest[1:]
+		}
+	}
+	if len(rest) > 0 {
+		c.Errorf("arguments", usage(def), "%s got %d too many arguments", def.Name, len(rest))
+	}
+	for k, name := range args.names {
+		i := slices.IndexFunc(def.Params, func(param *syntax.Param) bool { return param.Name == name })
+		if i < 0 {
+			c.Errorf("arguments", usage(def), "%s has no parameter %s", def.Name, name)
+		} else if values[i] != nil {
+			c.Errorf("arguments", usage(def), "%s got %s twice", def.Name, name)
+		}
+		values[i] = args.values[len(positional)+k]
+	}
+	for i, param := range def.Params {
+		if values[i] == nil && param.Default == nil {
+			c.Errorf("arguments", usage(def), "%s needs an argument for %s", def.Name, param.Name)
+		} else if values[i] == nil {
+			values[i] = fallback(i)
+		}
+	}
+	return values
+}
+
+func usage(def *syntax.Stmt) string {
+	var names []string
+	for _, param := range def.Params {
+		if names = append(names, param.Name); param.Default != nil {
+			names[len(names)-1] += "=..."
+		}
+	}
+	return "its parameters are (" + strings.Join(names, ", ") + ")"
+}
+
+// Attribute gives v.name.
+func (c *Checker) Attribute(v *Value, name string) *Value {
+	if v.path != "" && v.receiver == nil {
+		path := v.path + "." + name
+		if !c.config.Library.has(path) || name[0] == '_' && c.frame.library == "" {
+			c.unknownMember(path)
+		}
+		return c.member(path)
+	}
+	v = c.Present(v)
+	library, owner := c.config.Library, v.Kind().String()
+	switch {
+	case v.Kind() == types.HostKind && v.Var != nil:
+		library, owner = c.config.Methods, v.Type.Name
+	case v.Type.IsNumber():
+		owner = "number"
+	case v.nodes && library.method(owner, name) == nil && setQueries[name]:
+		v, owner = c.SetOf(v), "set"
+	}
+	b := library.method(owner, name)
+	if b == nil {
+		mend := diag.DidYouMean(name, library.members(owner))
+		if c.config.Library.method("ndarray", name) != nil {
+			mend = "make it an array with np.array(...)"
+		}
+		c.Errorf("unknown-name", mend, "%s has no attribute %s", article(v.Type), name)
+	}
+	if b.Property {
+		return c.callBuiltin(b, arguments{values: []*Value{v}})
+	}
+	return &Value{Type: functionType, path: b.Name, receiver: v}
+}
+
+// setQueries are the methods of a set that the slot's nodes have in any form.
+var setQueries = map[string]bool{
+	"union": true, "intersection": true, "difference": true, "issubset": true, "issuperset": true, "isdisjoint": true,
+}
+
+func (c *Checker) unknownMember(path string) {
+	root, _, _ := strings.Cut(path, ".")
+	if !c.config.Library.has(root) {
+		c.Errorf("unknown-module", "write it with np, math, random and gk; see geak doc", "the module %s is not part of gk", root)
+	}
+	if c.config.Library.modules[path] {
+		c.Errorf("not-callable", "", "%s is a module, not a function", path)
+	}
+	dot := strings.LastIndexByte(path, '.')
+	mend := diag.DidYouMean(path[dot+1:], c.config.Library.members(path[:dot]))
+	if mend == "" {
+		mend = "write it with other functions, or with a loop; geak doc lists what there is"
+	}
+	c.Errorf("unknown-name", mend, "%s is not part of gk", path)
+}

@@ -1,0 +1,179 @@
+package check
+
+import (
+	"geak/lang/syntax"
+	"geak/lang/types"
+)
+
+// Compare gives a op b, for any comparison operator.
+func (c *Checker) Compare(op string, a, b *Value) *Value {
+	switch op {
+	case "in":
+		return c.Contains(b, a)
+	case "is":
+		return c.identical(a, b)
+	case "not in", "is not":
+		return c.Unary("not", c.Compare(map[string]string{"not in": "in", "is not": "is"}[op], a, b))
+	case ">":
+		return c.Compare("<", b, a)
+	case ">=":
+		return c.Compare("<=", b, a)
+	case "==", "!=":
+		return c.equality(op, a, b)
+	}
+	a, b = c.Present(a), c.Present(b)
+	switch {
+	case a.Kind() == types.SetKind && b.Kind() == types.SetKind:
+		within := c.Unary("not", c.Combine("-", a, b))
+		return c.Binary("&", within, c.Compare(op, c.Length(a, 0), c.Length(b, 0)))
+	case a.Kind() == b.Kind() && (a.Kind() == types.TupleKind || a.Kind() == types.ListKind || a.Kind() == types.StrKind):
+		t := c.Common(a.Type, b.Type)
+		if a, b = c.Convert(a, t), c.Convert(b, t); op == "<=" {
+			return c.Unary("not", c.Do("value.less", types.Bool, b, a))
+		}
+		return c.Do("value.less", types.Bool, a, b)
+	}
+	if a, b = c.operands(op, a, b); op == "<" {
+		return c.Zip("lt", types.Bool, a, b)
+	}
+	return c.Zip("le", types.Bool, a, b)
+}
+
+func (c *Checker) identical(a, b *Value) *Value {
+	switch {
+	case b.Kind() == types.NoneKind:
+		return c.IsNone(a)
+	case a.Kind() == types.NoneKind:
+		return c.IsNone(b)
+	case a.Type.IsObject() || b.Type.IsObject():
+		c.Errorf("unsupported", "compare with ==", "'is' only compares with None, True and False")
+	}
+	return c.equality("==", a, b)
+}
+
+func (c *Checker) equality(op string, a, b *Value) *Value {
+	name := map[bool]string{true: "eq", false: "ne"}[op == "=="]
+	left, right := a.Type.Required(), b.Type.Required()
+	var equal *Value
+	switch {
+	case left.Kind == types.NoneKind || right.Kind == types.NoneKind:
+		equal = c.identical(a, b)
+	case left.Kind == types.ArrayKind || right.Kind == types.ArrayKind || a.Type.IsNumber() && b.Type.IsNumber():
+		return c.Zip(name, types.Bool, c.Numeric(a), c.Numeric(b))
+	case left.IsInteger() && right.IsInteger() || left.Kind == types.StrKind && right.Kind == types.StrKind:
+		return c.Do(name+".i", types.Bool, a, b)
+	case a.path != "" && b.path != "":
+		equal = c.Bool(a.path == b.path || DType(a) != nil && DType(a) == DType(b))
+	case left.Kind == types.TupleKind && a.Var == nil && b.Var == nil && b.Kind() == types.TupleKind:
+		equal = c.Bool(len(a.Items) == len(b.Items))
+		for i := range min(len(a.Items), len(b.Items)) {
+			equal = c.Binary("&", equal, c.Truth(c.equality("==", a.Items[i], b.Items[i])))
+		}
+	default:
+		t := c.Common(a.Type, b.Type)
+		equal = c.Do("value.equal", types.Bool, c.Convert(a, t), c.Convert(b, t))
+	}
+	if op == "!=" {
+		return c.Unary("not", equal)
+	}
+	return equal
+}
+
+// DType gives the element type that v names, such as float or np.int32, or nil.
+func DType(v *Value) *types.Type {
+	switch v.path {
+	case "float", "np.float64", "np.float32", "np.float16", "np.double", "np.float_", "np.floating":
+		return types.Float
+	case "int", "np.int64", "np.int32", "np.int16", "np.int8", "np.intp", "np.int_", "np.integer",
+		"np.uint64", "np.uint32", "np.uint16", "np.uint8":
+		return types.Int
+	case "bool", "np.bool_", "np.bool":
+		return types.Bool
+	}
+	return nil
+}
+
+// Truth gives bool(v).
+func (c *Checker) Truth(v *Value) *Value {
+	switch kind := v.Kind(); {
+	case v.Type.IsNumber():
+		return c.Cast(v, types.Bool)
+	case kind == types.NoneKind:
+		return c.Bool(false)
+	case kind == types.OptionalKind:
+		return c.Choose(c.IsNone(v), func() *Value { return c.Bool(false) }, func() *Value { return c.Truth(v.As(v.Type.Elem)) })
+	case kind == types.StrKind:
+		return c.Compare("!=", v, c.Text(""))
+	case kind == types.TupleKind:
+		return c.Bool(len(v.Type.Items) > 0)
+	case kind == types.ArrayKind && !v.nodes:
+		c.Require(c.Compare("<=", c.Size(v), c.Int(1)),
+			"the truth of an array of several elements is ambiguous: use len(a) > 0, a.any() or a.all()")
+		return c.DoVariant("array.reduce", "or.i", types.Bool, c.Cast(v, types.Bool))
+	case v.Type.IsObject() || v.iterator != nil && v.iterator.count != nil:
+		count, _ := c.Places(v)
+		return c.Cast(count, types.Bool)
+	}
+	return c.Bool(true)
+}
+
+// Size gives the number of elements of an array.
+func (c *Checker) Size(v *Value) *Value {
+	size := c.Int(1)
+	for axis := range v.Type.Rank {
+		size = c.Binary("*", c.Length(v, axis), size)
+	}
+	return size
+}
+
+// test jumps to l if e's truth is when. It never computes a bool for and, or and not.
+func (c *Checker) test(e *syntax.Expr, when bool, l *label) {
+	switch {
+	case e.Kind == syntax.Unary && e.Text == "not":
+		c.test(e.Args[0], !when, l)
+	case e.Kind == syntax.Logical:
+		var skip label
+		if decisive := e.Text == "or"; decisive == when {
+			c.test(e.Args[0], when, l)
+		} else {
+			c.test(e.Args[0], decisive, &skip)
+		}
+		c.test(e.Args[1], when, l)
+		c.bind(&skip)
+	case c.env != nil:
+		// After an error both branches are still checked.
+		if !c.attempt(func() { c.branch(c.truthOf(e), when, l) }) {
+			c.branch(&Value{Type: types.Bool, Var: c.program.NewVar(types.Bool)}, when, l)
+		}
+	}
+}
+
+func (c *Checker) truthOf(e *syntax.Expr) *Value {
+	v := c.expr(e)
+	c.visit(&e.Pos)
+	return c.Truth(v)
+}
+
+func (c *Checker) logical(e *syntax.Expr) *Value {
+	left := c.expr(e.Args[0])
+	right := func() *Value { return c.expr(e.Args[1]) }
+	if e.Text == "and" {
+		return c.Choose(c.Truth(left), right, func() *Value { return left })
+	}
+	return c.Choose(c.Truth(left), func() *Value {
+		if left.Kind() == types.OptionalKind {
+			return left.As(left.Type.Elem)
+		}
+		return left
+	}, right)
+}
+
+// chain gives the comparisons of e from number i on, where left is the value before it.
+func (c *Checker) chain(e *syntax.Expr, i int, left *Value) *Value {
+	right := c.expr(e.Args[i+1])
+	result := c.Compare(e.Ops[i], left, right)
+	if i+1 == len(e.Ops) {
+		return result
+	}
+	return c.Choose(c.Truth(result), func() *Value { return c.chain(e, i+1, right) }, func() *Value { return c.Bool(false) })
+}

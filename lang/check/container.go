@@ -1,0 +1,162 @@
+package check
+
+import (
+	"geak/lang/ir"
+	"geak/lang/types"
+)
+
+// hold widens part, the Elem or Key of a container, for values of type t.
+func (c *Checker) hold(container *types.Type, part **types.Type, t *types.Type) {
+	if !c.Widen(container, part, t) {
+		c.Errorf("mixed-items", "keep one type in a container, or use a tuple",
+			"%s cannot also hold %s", article(container), article(t))
+	}
+	if container.Kind == types.SetKind || part == &container.Key {
+		if k := t.Required().Kind; k == types.ArrayKind || k == types.DictKind {
+			c.Errorf("type-mismatch", "use a number or a tuple", "%s cannot be in a set or be a dict's key", article(t))
+		}
+	}
+}
+
+// Admit converts v for storing in a list or set, or as a dict's value.
+func (c *Checker) Admit(container, v *Value) *Value {
+	return c.admit(container.Type, &container.Type.Elem, v)
+}
+
+// AdmitKey converts v for storing as a dict's key.
+func (c *Checker) AdmitKey(dict, v *Value) *Value { return c.admit(dict.Type, &dict.Type.Key, v) }
+
+func (c *Checker) admit(container *types.Type, part **types.Type, v *Value) *Value {
+	if v.IsStatic() {
+		v = c.Stored(v)
+	}
+	if v.Kind() == types.TupleKind && (*part).Kind == types.ListKind {
+		v = c.Collect(types.ListKind, v) // tuple(...) of unknown length is a list
+	}
+	c.hold(container, part, v.Type)
+	return c.Convert(v, *part)
+}
+
+// AdmitAll gives the items of v as a list or vector whose words can be copied into container.
+func (c *Checker) AdmitAll(container, v *Value) *Value {
+	if v = c.Present(v); v.Var == nil || v.Kind() == types.TupleKind || v.Type.Rank > 1 || !v.Type.IsObject() {
+		v = c.Collect(types.ListKind, v)
+	}
+	t := container.Type
+	if c.hold(t, &t.Elem, ItemType(v.Type)); differs(ItemType(v.Type), t.Elem) {
+		v = c.Collect(types.ListKind, v)
+		c.hold(v.Type, &v.Type.Elem, t.Elem)
+	}
+	return v
+}
+
+// Probe converts v for searching among items of type t. What cannot be among them becomes a word that is not.
+func (c *Checker) Probe(t *types.Type, v *Value) *Value {
+	switch {
+	case t.Kind == types.UnknownKind:
+		return c.Int(0)
+	case t.Required().IsInteger() && v.Type.Required().Kind == types.FloatKind:
+		whole := c.Do("int.f", types.Int, v)
+		exact := c.Do("eq.f", types.Bool, c.Do("float.i", types.Float, whole), v)
+		return c.Do(ir.OpSelect, t, exact, whole, c.None())
+	case v.Kind() == types.TupleKind && t.Kind == types.ListKind:
+		v = c.Collect(types.ListKind, v)
+	case v.Kind() == types.TupleKind && t.Kind == types.TupleKind && len(t.Items) == len(v.Type.Items):
+		items := c.Unpack(v, len(t.Items))
+		for i, item := range items {
+			items[i] = c.Probe(t.Items[i], item)
+		}
+		return c.Stored(c.Tuple(items...))
+	}
+	both := c.Join(t, v.Type)
+	if both == nil || differs(t, both) || both.Required().Kind == types.SequenceKind {
+		c.Errorf("type-mismatch", "", "%s cannot be found among items of type %s", article(v.Type), t)
+	}
+	return c.Stored(c.Convert(v, both))
+}
+
+// List makes a new list.
+func (c *Checker) List(items ...*Value) *Value {
+	t := c.Container(types.ListKind)
+	stored := make([]*Value, len(items))
+	for i, item := range items {
+		stored[i] = c.admit(t, &t.Elem, item)
+	}
+	return c.Do("pack", t, stored...)
+}
+
+// Append adds an item to a list.
+func (c *Checker) Append(list, item *Value) { c.Do("list.append", nil, list, c.Admit(list, item)) }
+
+// NewDict makes an empty dict.
+func (c *Checker) NewDict() *Value { return c.Do("dict.new", c.Container(types.DictKind)) }
+
+// Find gives the place of item in a list, sequence or flattened array, or among a dict's keys, or -1.
+func (c *Checker) Find(container, item *Value) *Value {
+	if container.Kind() == types.DictKind {
+		return c.Do("dict.find", types.Int, container, c.Probe(container.Type.Key, item))
+	}
+	return c.Do("items.find", types.Int, container, c.Probe(container.Type.Elem, item))
+}
+
+// Contains gives item in container.
+func (c *Checker) Contains(container, item *Value) *Value {
+	container = c.Present(container)
+	if it := container.iterator; it != nil && it.step != nil && item.Type.IsInteger() {
+		if step, _ := it.step.ConstInt(); step == 1 {
+			return c.Binary("&", c.Compare("<=", it.start, item), c.Compare("<", item, it.stop))
+		}
+	}
+	switch {
+	case container.Kind() == types.TupleKind:
+		found := c.Bool(false)
+		for _, other := range c.Unpack(container, len(container.Type.Items)) {
+			found = c.Binary("|", found, c.Truth(c.Compare("==", item, other)))
+		}
+		return found
+	case container.Kind() == types.SetKind:
+		return c.Do("set.contains", types.Bool, container, c.Probe(container.Type.Elem, item))
+	case container.iterator != nil:
+		container = c.Stored(container)
+	case !container.Type.IsObject():
+		c.Errorf("type-mismatch", "", "'in' needs a list, set, dict or array on its right, not %s", container.Type)
+	}
+	return c.Compare(">=", c.Find(container, item), c.Int(0))
+}
+
+// SetOf gives v as a set, which may be v itself.
+func (c *Checker) SetOf(v *Value) *Value {
+	if v = c.Present(v); v.Kind() == types.SetKind {
+		return v
+	}
+	return c.Collect(types.SetKind, v)
+}
+
+// Combine gives a | b, a & b, a - b or a ^ b of two sets.
+func (c *Checker) Combine(op string, a, b *Value) *Value {
+	result := &Value{Type: c.Container(types.SetKind)}
+	a, b = c.AdmitAll(result, a), c.AdmitAll(result, b)
+	return c.DoVariant("set.combine", op, result.Type, c.SetOf(a), c.SetOf(b))
+}
+
+// containerBinary gives the operators of lists, tuples and sets, or nil if there is none for a and b.
+func (c *Checker) containerBinary(op string, a, b *Value) *Value {
+	isSet := func(v *Value) bool { return v.Kind() == types.SetKind }
+	switch {
+	case isSet(a) && (isSet(b) || b.nodes) || a.nodes && isSet(b):
+		if op == "|" || op == "&" || op == "-" || op == "^" {
+			return c.Combine(op, a, b)
+		}
+	case op == "+" && a.Kind() == types.TupleKind && b.Kind() == types.TupleKind:
+		return c.Tuple(append(c.Unpack(a, len(a.Type.Items)), c.Unpack(b, len(b.Type.Items))...)...)
+	case op == "+" && a.Kind() == types.ListKind && b.Kind() == types.ListKind:
+		result := &Value{Type: c.Container(types.ListKind)}
+		return c.Do("list.concat", result.Type, c.AdmitAll(result, a), c.AdmitAll(result, b))
+	case op == "*" && a.Type.IsInteger() && b.Kind() == types.ListKind:
+		return c.containerBinary(op, b, a)
+	case op == "*" && a.Kind() == types.ListKind && b.Type.IsInteger():
+		result := &Value{Type: c.Container(types.ListKind)}
+		return c.Do("list.repeat", result.Type, c.AdmitAll(result, a), b)
+	}
+	return nil
+}

@@ -1,0 +1,194 @@
+package check
+
+import (
+	"geak/lang/ir"
+	"geak/lang/types"
+)
+
+// Common gives the type that two values take where they meet.
+func (c *Checker) Common(a, b *types.Type) *types.Type {
+	t := c.Join(a, b)
+	if t == nil {
+		c.Errorf("type-mismatch", "convert one of them, so that both have the same type", "%s and %s do not go together", a, b)
+	}
+	return t
+}
+
+// Convert widens v to a type that it was joined into.
+func (c *Checker) Convert(v *Value, t *types.Type) *Value {
+	switch {
+	case v.Kind() == types.NoneKind:
+		return v.As(t)
+	case v.Kind() == types.OptionalKind || v.unsure:
+		return c.convertOptional(v, t)
+	case t.Kind == types.OptionalKind:
+		return c.Stored(c.Convert(v, t.Elem)).As(t)
+	case t.Kind == types.TupleKind && (v.Var == nil || differs(v.Type, t)):
+		items := c.Unpack(v, len(t.Items))
+		for i, item := range items {
+			items[i] = c.Convert(item, t.Items[i])
+		}
+		return c.Tuple(items...)
+	case v.iterator != nil:
+		return c.Convert(c.Stored(v), c.Common(c.Stored(v).Type, t))
+	case differs(v.Type, t):
+		return c.Cast(v, t.Scalar())
+	}
+	return c.Stored(v).As(t)
+}
+
+// differs reports whether widening from one type to another changes how a value is stored.
+func differs(from, to *types.Type) bool {
+	from, to = from.Required(), to.Required()
+	switch {
+	case from.Kind == types.NoneKind:
+		return false
+	case to.Kind == types.ArrayKind:
+		return from.Elem.Kind != to.Elem.Kind
+	case to.Kind == types.TupleKind:
+		for i, item := range from.Items {
+			if differs(item, to.Items[i]) {
+				return true
+			}
+		}
+	}
+	return to.Kind == types.FloatKind && from.Kind != types.FloatKind
+}
+
+func (c *Checker) convertOptional(v *Value, t *types.Type) *Value {
+	if !differs(v.Type, t) {
+		return v.As(t)
+	}
+	present, missing := v.As(v.Type.Required()), c.IsNone(v.As(types.Optional(v.Type)))
+	widen := func() *Value { return c.Stored(c.Convert(present, t.Required())) }
+	if present.Type.IsNumber() {
+		return c.Do(ir.OpSelect, t, missing, c.None(), widen()).withPlain(v.plain)
+	}
+	return c.Choose(missing, func() *Value { return c.None().As(t.Required()) }, widen).As(t)
+}
+
+// IsNone gives v is None.
+func (c *Checker) IsNone(v *Value) *Value {
+	if v.Kind() == types.OptionalKind {
+		return c.Do("eq.i", types.Bool, v, c.None())
+	}
+	return c.Bool(v.Kind() == types.NoneKind)
+}
+
+// Present gives an optional value without its None, which becomes a runtime error.
+func (c *Checker) Present(v *Value) *Value {
+	if v.Kind() != types.OptionalKind {
+		return v
+	}
+	c.Require(c.Do("ne.i", types.Bool, v, c.None()), "this value is None, where "+article(v.Type.Elem)+" is needed")
+	return v.As(v.Type.Elem)
+}
+
+func article(t *types.Type) string {
+	text := t.String()
+	if text[0] == 'i' {
+		return "an " + text
+	}
+	return "a " + text
+}
+
+// Cast converts a number, or the elements of an array, to Bool, Int or Float. It copies only to convert.
+func (c *Checker) Cast(v *Value, elem *types.Type) *Value {
+	from := v.Type.Scalar()
+	switch {
+	case from.Kind == elem.Kind:
+		return v
+	case elem.Kind == types.BoolKind:
+		return c.Zip("ne", types.Bool, v, c.Cast(c.Int(0), types.Promote(from, types.Int)))
+	case elem.Kind == types.FloatKind:
+		return c.Map("float", elem, v)
+	case from.Kind == types.BoolKind && v.Type.Rank == 0:
+		return v.As(elem)
+	case from.Kind == types.BoolKind:
+		return c.Do("array.copy", types.Array(elem, v.Type.Rank), v)
+	case v.Type.Rank == 0:
+		c.Require(c.Do("lt.f", types.Bool, c.Map("abs", from, v), c.Float(1<<63)),
+			"NaN, infinity or so large a float cannot be made an int")
+	}
+	return c.Map("int", elem, v)
+}
+
+// Promoted gives a number or an array with at least the element type elem, for reading only.
+func (c *Checker) Promoted(v *Value, elem *types.Type) *Value {
+	if elem.Kind == types.IntKind && v.Type.Scalar().Kind == types.BoolKind {
+		return v.As(types.Array(elem, v.Type.Rank))
+	}
+	return c.Cast(v, types.Promote(elem, v.Type.Scalar()))
+}
+
+// Numeric gives v as a number or an array, for reading only: a list of numbers is not copied.
+func (c *Checker) Numeric(v *Value) *Value {
+	if v = c.Present(v); v.Type.IsNumber() || v.Kind() == types.ArrayKind {
+		return v
+	}
+	if v.Kind() == types.SetKind || v.Kind() == types.DictKind {
+		c.Errorf("type-mismatch", "write list(...) round it", "NumPy cannot use %s as an array", article(v.Type))
+	}
+	if v.iterator != nil {
+		v = c.Stored(v)
+	}
+	t := c.arrayType(v.Type)
+	if t == nil {
+		c.Errorf("type-mismatch", "", "a number or an array of up to %d dimensions is needed here, not %s", types.MaxRank, v.Type)
+	}
+	if v.Kind() != types.TupleKind && v.Type.Elem.IsNumber() {
+		return v.As(t)
+	}
+	return c.Do("array.of", t, v)
+}
+
+// arrayType gives the type of np.array of nested containers, or nil if there is none.
+func (c *Checker) arrayType(t *types.Type) *types.Type {
+	if t = t.Required(); t.IsNumber() || t.Kind == types.ArrayKind {
+		return t
+	}
+	if t.Kind != types.ListKind && t.Kind != types.SequenceKind && t.Kind != types.TupleKind || len(t.Parts()) == 0 {
+		return nil
+	}
+	if t.Elem == types.Unknown {
+		c.blocked = append(c.blocked, t)
+		panic(abandoned{})
+	}
+	elem, rank := types.Bool, 0
+	for i, part := range t.Parts() {
+		inner := c.arrayType(part)
+		if inner == nil || i > 0 && inner.Rank != rank || inner.Rank == types.MaxRank ||
+			t.Kind == types.SequenceKind && inner.Rank > 0 {
+			return nil
+		}
+		elem, rank = types.Promote(elem, inner.Scalar()), inner.Rank
+	}
+	return types.Array(elem, rank+1)
+}
+
+// Array is Numeric for a result that may be kept or changed: a list is copied.
+func (c *Checker) Array(v *Value) *Value {
+	v = c.Present(v)
+	a := c.Numeric(v)
+	if a.Kind() == types.ArrayKind && v.Kind() != types.ArrayKind && a.Var.Type.Kind != types.ArrayKind {
+		return c.Do("array.copy", a.Type, a)
+	}
+	return a
+}
+
+// Integer gives v, which must be an int. What is needed says what it is for.
+func (c *Checker) Integer(v *Value, what string) *Value {
+	if v = c.Present(v); !v.Type.IsInteger() {
+		c.Errorf("type-mismatch", "use int(...), or // in place of /; a name that is a float on any path is a float",
+			"%s must be an int, not %s", what, v.Type)
+	}
+	return v.As(types.Int)
+}
+
+// Number gives v, which must be a single number.
+func (c *Checker) Number(v *Value, what string) *Value {
+	if v = c.Present(v); !v.Type.IsNumber() {
+		c.Errorf("type-mismatch", "pick one element, or use the np function", "%s must be a number, not %s", what, v.Type)
+	}
+	return v
+}

@@ -1,0 +1,160 @@
+package check
+
+import (
+	"math"
+
+	"geak/lang/ir"
+	"geak/lang/types"
+)
+
+func (c *Checker) emit(s *ir.Stmt) *ir.Stmt {
+	if c.env == nil {
+		panic(unreachable{})
+	}
+	c.size++
+	c.spend(1)
+	s.Line = c.pos.Line
+	*c.body = append(*c.body, s)
+	if s.Ends() && s.Kind != ir.Loop {
+		c.env = nil
+	}
+	return s
+}
+
+// Do emits an operation: a kernel's scalar form, such as "add.f", a native of the VM, or one of package
+// ir's. A nil result type gives None.
+func (c *Checker) Do(op string, result *types.Type, args ...*Value) *Value {
+	return c.DoVariant(op, "", result, args...)
+}
+
+// DoVariant is Do for an operation that takes a text.
+func (c *Checker) DoVariant(op, text string, result *types.Type, args ...*Value) *Value {
+	if folded := c.fold(op, args); folded != nil {
+		return folded
+	}
+	return c.do(&ir.Stmt{Op: op, Text: text}, result, args...)
+}
+
+func (c *Checker) do(s *ir.Stmt, result *types.Type, args ...*Value) *Value {
+	s.Args = make([]*ir.Var, len(args))
+	for i, arg := range args {
+		s.Args[i] = c.variableOf(arg)
+	}
+	c.emit(s)
+	if result == nil {
+		return c.None()
+	}
+	s.Outs = []*ir.Var{c.program.NewVar(result)}
+	return &Value{Type: result, Var: s.Outs[0]}
+}
+
+// variableOf gives the variable that holds v, as one of v's type.
+func (c *Checker) variableOf(v *Value) *ir.Var {
+	v = c.Stored(v)
+	if v.Var.Type == v.Type {
+		return v.Var
+	}
+	// Natives read the types of their arguments, so another view of a variable is a twin with its ID.
+	twin := *v.Var
+	twin.Type = v.Type
+	return &twin
+}
+
+// Stored gives v as one word: it packs a tuple and collects an iterator.
+func (c *Checker) Stored(v *Value) *Value {
+	switch {
+	case v.Var != nil:
+		return v
+	case v.iterator != nil:
+		return c.Collect(types.ListKind, v)
+	case v.Kind() == types.TupleKind:
+		items := make([]*Value, len(v.Items))
+		for i, item := range v.Items {
+			items[i] = c.Stored(item)
+		}
+		return c.Do("pack", c.Tuple(items...).Type, items...)
+	}
+	c.Errorf("type-mismatch", "call it, or give it a name and use that", "a %s cannot be used as a value here", v.Type)
+	return nil
+}
+
+// Fail emits a runtime error. It does not return.
+func (c *Checker) Fail(message string) {
+	c.emit(&ir.Stmt{Kind: ir.Fail, Text: message})
+	panic(unreachable{})
+}
+
+// Require emits a runtime error for when ok is false.
+func (c *Checker) Require(ok *Value, message string) {
+	if holds, known := ok.ConstInt(); !known || holds == 0 {
+		c.DoVariant(ir.OpCheck, message, nil, ok)
+	}
+}
+
+// Select gives a if cond else b, of two values that are already computed.
+func (c *Checker) Select(cond, a, b *Value) *Value {
+	t := c.Common(a.Type, b.Type)
+	plain := a.plain && b.plain
+	if holds, known := cond.ConstInt(); known {
+		return c.Convert([]*Value{b, a}[holds], t).withPlain(plain)
+	}
+	return c.Do(ir.OpSelect, t, cond, c.Convert(a, t), c.Convert(b, t)).withPlain(plain)
+}
+
+// Length gives the length of a container, or of an array along an axis.
+func (c *Checker) Length(v *Value, axis int) *Value {
+	return Plain(c.do(&ir.Stmt{Op: ir.OpLen, N: axis}, types.Int, v))
+}
+
+// fold computes what branches on ranks and axes need to know, and the simplest arithmetic. Else it gives nil.
+func (c *Checker) fold(op string, args []*Value) *Value {
+	if len(args) == 0 || len(args) > 2 {
+		return nil
+	}
+	for _, arg := range args {
+		if arg.Var == nil || !arg.Var.Const {
+			return nil
+		}
+	}
+	left, right := args[0].Var, args[len(args)-1].Var
+	switch x, y := left.Float(), right.Float(); op {
+	case "neg.f":
+		return c.Float(-x)
+	case "add.f":
+		return c.Float(x + y)
+	case "sub.f":
+		return c.Float(x - y)
+	case "mul.f":
+		return c.Float(x * y)
+	case "div.f":
+		return c.Float(x / y)
+	case "ne.f":
+		return c.Bool(x != y)
+	}
+	return c.foldInts(op, left.Int(), right.Int())
+}
+
+func (c *Checker) foldInts(op string, a, b int64) *Value {
+	small := max(a, b) <= math.MaxInt32 && min(a, b) >= math.MinInt32
+	switch {
+	case op == "float.i":
+		return c.Float(float64(a))
+	case op == "not.i":
+		return c.Bool(a == 0)
+	case op == "lt.i":
+		return c.Bool(a < b)
+	case op == "le.i":
+		return c.Bool(a <= b)
+	case op == "eq.i":
+		return c.Bool(a == b)
+	case op == "ne.i":
+		return c.Bool(a != b)
+	case op == "add.i" && small:
+		return c.Int(a + b)
+	case op == "sub.i" && small:
+		return c.Int(a - b)
+	case op == "mul.i" && small:
+		return c.Int(a * b)
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package check
+
+import (
+	"geak/lang/ir"
+	"geak/lang/types"
+)
+
+// Index gives v[index].
+func (c *Checker) Index(v, index *Value) *Value {
+	switch v = c.Present(v); {
+	case isArray(v):
+		return c.selection(v, index).get()
+	case v.Kind() == types.DictKind:
+		return c.Do("dict.get", c.Known(v.Type.Elem, v), v, c.Probe(v.Type.Key, index))
+	case v.Kind() == types.TupleKind:
+		return c.indexTuple(v, index)
+	case v.iterator != nil && v.iterator.step != nil:
+		return c.Index(c.Stored(v), index)
+	case v.Kind() == types.SetKind:
+		c.Errorf("type-mismatch", "write list(...) or sorted(...) round it", "a set cannot be indexed")
+	case !v.Type.IsObject():
+		c.Errorf("type-mismatch", "check how many dimensions the array has", "%s cannot be indexed", article(v.Type))
+	case index.Type == sliceType:
+		result := &Value{Type: c.Container(types.ListKind)}
+		if v.Kind() == types.SequenceKind {
+			result.Type = v.Type
+		}
+		return c.Do("list.slice", result.Type, append([]*Value{c.AdmitAll(result, v)}, index.Items...)...)
+	}
+	return c.item(v, c.listIndex(index))
+}
+
+func (c *Checker) listIndex(index *Value) *Value {
+	if index.Type.IsObject() {
+		c.Errorf("type-mismatch", "make the list an array with np.array(...), or index it as a[i][j]",
+			"a list cannot be indexed by %s", article(index.Type))
+	}
+	return c.Integer(index, "an index")
+}
+
+func (c *Checker) indexTuple(v, index *Value) *Value {
+	n := int64(len(v.Type.Items))
+	if i, known := index.ConstInt(); known {
+		if i < -n || i >= n {
+			c.Errorf("index-range", "", "index %d is out of range for %s", i, article(v.Type))
+		}
+		return c.tupleItem(v, int((i+n)%n))
+	}
+	items := c.Unpack(v, int(n))
+	if index.Type == sliceType && index.Items[2].Kind() == types.NoneKind {
+		bound := func(v *Value, otherwise int64) (int64, bool) {
+			i, known := v.ConstInt()
+			if i < 0 {
+				i = max(i+n, 0)
+			}
+			if v.Kind() == types.NoneKind {
+				return otherwise, true
+			}
+			return min(i, n), known
+		}
+		start, startKnown := bound(index.Items[0], 0)
+		if stop, stopKnown := bound(index.Items[1], n); startKnown && stopKnown {
+			return c.Tuple(items[start:max(start, stop)]...)
+		}
+	}
+	return c.Index(c.List(items...), index)
+}
+
+// Store emits v[index] = item.
+func (c *Checker) Store(v, index, item *Value) {
+	switch v = c.Present(v); {
+	case isArray(v):
+		c.selection(v, index).set(item)
+	case v.Kind() == types.DictKind:
+		c.Do("dict.set", nil, v, c.AdmitKey(v, index), c.Admit(v, item))
+	case v.Kind() != types.ListKind:
+		c.Errorf("type-mismatch", "use a list or an array", "the items of %s cannot be assigned", article(v.Type))
+	case index.Type == sliceType:
+		c.Do("list.splice", nil, v, index.Items[0], index.Items[1], index.Items[2], c.AdmitAll(v, item))
+	default:
+		c.Do(ir.OpStore, nil, v, c.listIndex(index), c.Admit(v, item))
+	}
+}
+
+// Delete emits del v[index].
+func (c *Checker) Delete(v, index *Value) {
+	switch v = c.Present(v); {
+	case v.Kind() == types.DictKind:
+		c.Do("dict.remove", c.Known(v.Type.Elem, v), v, c.Probe(v.Type.Key, index))
+	case v.Kind() != types.ListKind:
+		c.Errorf("type-mismatch", "for an array, use np.delete", "the items of %s cannot be deleted", article(v.Type))
+	case index.Type == sliceType:
+		c.Do("list.delete", nil, append([]*Value{v}, index.Items...)...)
+	default:
+		c.Do("list.pop", c.Known(v.Type.Elem, v), v, c.listIndex(index))
+	}
+}

@@ -1,0 +1,179 @@
+package check
+
+import (
+	"geak/lang/ir"
+	"geak/lang/types"
+)
+
+// iterator yields items to a loop without storing them: by place if it has a count, else by calling back.
+type iterator struct {
+	count func() *Value
+	at    func(i *Value) *Value
+	each  func(body func(item *Value))
+
+	over              *Value // the container whose length a loop must watch
+	start, stop, step *Value // of a range
+}
+
+// Indexed makes an iterator of count items.
+func (c *Checker) Indexed(count *Value, at func(i *Value) *Value) *Value {
+	return &Value{Type: iteratorType, iterator: &iterator{count: func() *Value { return count }, at: at}}
+}
+
+// Generated makes an iterator from code that emits the loop itself.
+func (c *Checker) Generated(each func(body func(item *Value))) *Value {
+	return &Value{Type: iteratorType, iterator: &iterator{each: each}}
+}
+
+// IsIterator reports whether v is a range, a generator or the like.
+func (v *Value) IsIterator() bool { return v.iterator != nil }
+
+// Range makes range(start, stop, step).
+func (c *Checker) Range(start, stop, step *Value) *Value {
+	c.Require(c.Compare("!=", step, c.Int(0)), "a range's step cannot be zero")
+	r := &iterator{start: start, stop: stop, step: step}
+	r.at = func(i *Value) *Value { return c.Binary("+", start, c.Binary("*", i, step)) }
+	r.count = func() *Value {
+		count := c.Binary("-", stop, start)
+		if n, _ := step.ConstInt(); n != 1 { // dividing so rounds up, for either sign
+			count = c.Unary("-", c.Binary("//", c.Unary("-", count), step))
+		}
+		return c.Select(c.Compare("<", count, c.Int(0)), c.Int(0), count)
+	}
+	return &Value{Type: types.Host("range"), iterator: r}
+}
+
+// Places gives the length of anything that can be walked and a way to read each item, storing it if need be.
+func (c *Checker) Places(v *Value) (count *Value, at func(i *Value) *Value) {
+	it := c.iteratorOf(v)
+	if it.count == nil {
+		it = c.iteratorOf(c.Stored(v))
+	}
+	return it.count(), it.at
+}
+
+// Walk makes an iterator over the places of v, which gives item(place, v's item) at each.
+func (c *Checker) Walk(v *Value, item func(i, item *Value) *Value) *Value {
+	it := *c.iteratorOf(v)
+	if it.count == nil {
+		it = *c.iteratorOf(c.Stored(v))
+	}
+	return &Value{Type: iteratorType, iterator: &iterator{
+		count: it.count, over: it.over, at: func(i *Value) *Value { return item(i, it.at(i)) },
+	}}
+}
+
+func (c *Checker) iteratorOf(v *Value) *iterator {
+	switch v = c.Present(v); {
+	case v.iterator != nil:
+		return v.iterator
+	case v.Kind() == types.TupleKind:
+		v = c.List(c.Unpack(v, len(v.Type.Items))...)
+	case !v.Type.IsObject():
+		c.Errorf("type-mismatch", "to count up to a number, use range(...)", "%s has no items to loop over", article(v.Type))
+	}
+	it := &iterator{count: func() *Value { return c.Length(v, 0) }}
+	if v.Kind() == types.ArrayKind {
+		it.at = func(i *Value) *Value { return c.Index(v, i) }
+	} else {
+		it.over, it.at = v, func(i *Value) *Value { return c.item(v, i) }
+	}
+	return it
+}
+
+// ItemType gives the type of what walking a container yields.
+func ItemType(t *types.Type) *types.Type {
+	switch t.Kind {
+	case types.DictKind:
+		return t.Key
+	case types.ArrayKind:
+		return types.Array(t.Elem, t.Rank-1)
+	}
+	return t.Elem
+}
+
+// item reads place i of a list, set or sequence, or of a dict's keys.
+func (c *Checker) item(v, i *Value) *Value {
+	return c.Do(ir.OpLoad, c.Known(ItemType(v.Type), v), v, i)
+}
+
+// Known gives t, the type of an item taken from container. If nothing is ever put there, that is an error.
+func (c *Checker) Known(t *types.Type, container *Value) *types.Type {
+	if t.Kind == types.UnknownKind {
+		c.Fail("there is no such item: the " + container.Kind().String() + " is empty")
+	}
+	return t
+}
+
+// Each emits a loop that runs body on each item of v.
+func (c *Checker) Each(v *Value, body func(item *Value)) {
+	it := c.iteratorOf(v)
+	if it.each != nil {
+		it.each(body)
+		return
+	}
+	if it.step != nil {
+		if step, _ := it.step.ConstInt(); step == 1 {
+			c.Count(it.start, it.stop, body)
+			return
+		}
+	}
+	s := &ir.Stmt{Start: c.Int(0).Var, Stop: it.count().Var}
+	if it.over != nil {
+		s.Watch = c.variableOf(it.over)
+	}
+	c.count(s, func(i *Value) { body(it.at(i)) })
+}
+
+// Collect makes a new list or set of the items of v.
+func (c *Checker) Collect(kind types.Kind, v *Value) *Value {
+	t := c.Container(kind)
+	switch v = c.Present(v); {
+	case v.iterator != nil && v.iterator.step != nil:
+		v = c.Do("items.range", types.List(types.Int), v.iterator.start, v.iterator.step, v.iterator.count())
+		if c.hold(t, &t.Elem, types.Int); kind == types.ListKind && t.Elem.Kind == types.IntKind {
+			v.Var.Type = t
+			return v.As(t)
+		}
+		fallthrough
+	case v.Var != nil && v.Type.IsObject() && v.Kind() != types.TupleKind && v.Type.Rank <= 1:
+		if c.hold(t, &t.Elem, ItemType(v.Type)); !differs(ItemType(v.Type), t.Elem) {
+			return c.Do(kind.String()+".of", t, v)
+		}
+	}
+	list := c.List()
+	c.Each(v, func(item *Value) { c.Append(list, item) })
+	if kind == types.ListKind {
+		return list
+	}
+	c.hold(t, &t.Elem, list.Type.Elem)
+	c.hold(list.Type, &list.Type.Elem, t.Elem)
+	return c.Do("set.of", t, list)
+}
+
+// Unpack gives the n items of v.
+func (c *Checker) Unpack(v *Value, n int) []*Value {
+	items := make([]*Value, n)
+	if v = c.Present(v); v.Kind() != types.TupleKind {
+		count, at := c.Places(v)
+		c.Require(c.Compare("==", count, c.Int(int64(n))), "the number of values to unpack does not match the number of names")
+		for i := range items {
+			items[i] = at(c.Int(int64(i)))
+		}
+		return items
+	}
+	if len(v.Type.Items) != n {
+		c.Errorf("type-mismatch", "", "cannot unpack %d values into %d names", len(v.Type.Items), n)
+	}
+	for i := range items {
+		items[i] = c.tupleItem(v, i)
+	}
+	return items
+}
+
+func (c *Checker) tupleItem(v *Value, i int) *Value {
+	if v.Var == nil {
+		return v.Items[i]
+	}
+	return c.Do(ir.OpLoad, v.Type.Items[i], v, c.Int(int64(i)))
+}

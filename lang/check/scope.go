@@ -1,0 +1,200 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"geak/lang/diag"
+	"geak/lang/syntax"
+	"geak/lang/types"
+)
+
+// frame is one inlined call, comprehension or module.
+type frame struct {
+	site    *site
+	parent  *frame // where its free names are
+	locals  []string
+	library string // the builtin that this is part of; "" in the user's code
+	exit    *label // nil in the entry function, which ends the program
+	loop    *loopLabels
+}
+
+type loopLabels struct{ next, end label }
+
+// owner gives the frame that a name belongs to, or nil.
+func (f *frame) owner(name string) *frame {
+	for ; f != nil && !slices.Contains(f.locals, name); f = f.parent {
+	}
+	return f
+}
+
+// localsOf lists the names that a def binds.
+func (c *Checker) localsOf(def *syntax.Stmt) []string {
+	names, known := c.locals[def]
+	if !known {
+		names = boundNames(def.Body)
+		for _, param := range def.Params {
+			names = append(names, strings.TrimPrefix(param.Name, "*"))
+		}
+		c.locals[def] = names
+	}
+	return names
+}
+
+// boundNames lists the names that statements assign, apart from those that they declare nonlocal.
+func boundNames(body []*syntax.Stmt) []string {
+	bound, outer := map[string]bool{}, map[string]bool{}
+	syntax.Walk(body, func(s *syntax.Stmt) bool {
+		for _, target := range s.Targets {
+			switch s.Kind {
+			case syntax.Nonlocal, syntax.Global:
+				outer[target.Text] = true
+			case syntax.Assign, syntax.AugAssign, syntax.For:
+				targetNames(target, func(name string) { bound[name] = true })
+			}
+		}
+		for _, alias := range s.Aliases {
+			bound[importedName(alias)] = true
+		}
+		if s.Kind == syntax.Def {
+			bound[s.Name] = true
+		} else if s.Value != nil {
+			s.Value.Walk(func(e *syntax.Expr) bool {
+				if e.Kind == syntax.Walrus {
+					bound[e.Text] = true
+				}
+				return true
+			})
+		}
+		return s.Kind != syntax.Def && s.Kind != syntax.Declaration
+	})
+	var names []string
+	for name := range bound {
+		if !outer[name] {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func targetNames(target *syntax.Expr, visit func(string)) {
+	switch target.Kind {
+	case syntax.Name:
+		visit(target.Text)
+	case syntax.Tuple, syntax.List, syntax.Starred:
+		for _, item := range target.Args {
+			targetNames(item, visit)
+		}
+	}
+}
+
+func (c *Checker) assignName(name string, v *Value) {
+	owner := c.frame.owner(name)
+	if owner == nil {
+		c.Errorf("unknown-name", "assign it in the enclosing function first", "no enclosing function has a variable %s", name)
+	}
+	// An iterator would be run again at each use; a range can be.
+	if v != nil && v.iterator != nil && v.iterator.step == nil && c.frame.library == "" {
+		v = c.Stored(v)
+	}
+	if v != nil && v.literal != nil && c.frame.library == "" {
+		v = &Value{Type: v.Type, Var: v.Var}
+	}
+	c.set(c.variable(owner.site, name), v)
+}
+
+func (c *Checker) lookup(name string) *Value {
+	c.spend(len(c.frame.locals) / 64)
+	owner := c.frame.owner(name)
+	if owner == nil {
+		return c.predeclared(name)
+	}
+	c.goOn()
+	id := c.variable(owner.site, name)
+	v := c.env.get(id)
+	if v == nil {
+		// A later iteration of a loop may yet assign it.
+		c.Errorf("unassigned", "assign it before this line", "%s is used before it is assigned", name)
+	}
+	if v = c.result(v, name); v.unsure {
+		if v.Type.Required() == v.Type && v.Kind() != types.NoneKind {
+			c.Require(c.Do("ne.i", types.Bool, v, c.None()), name+" is used before it is assigned")
+		}
+		v = v.As(v.Type)
+	}
+	return v
+}
+
+func (c *Checker) predeclared(name string) *Value {
+	if name == "numpy" {
+		name = "np"
+	}
+	if c.config.Library.has(name) && !methodOwner(name) && (name[0] != '_' || c.frame.library != "") {
+		return c.member(name)
+	}
+	known := c.config.Library.members("")
+	for f := c.frame; f != nil; f = f.parent {
+		known = append(known, f.locals...)
+	}
+	if mend, banned := refusals[name]; banned {
+		c.Errorf("unsupported", mend, "%s is not part of gk", name)
+	}
+	c.Errorf("unknown-name", diag.DidYouMean(name, known), "%s is not defined", name)
+	return nil
+}
+
+// methodOwner reports whether name only groups methods in the library.
+func methodOwner(name string) bool {
+	return name == "ndarray" || name == "sequence" || name == "number"
+}
+
+const (
+	noHost       = "a program computes only from its arguments"
+	noReflection = "write the code or the name itself"
+	noStrings    = "gk does not build strings: use numbers or tuples as keys, and print(a, b)"
+)
+
+var refusals = map[string]string{
+	"open": noHost, "input": noHost, "exit": noHost, "__import__": noHost, "os": noHost, "time": noHost,
+	"eval": noReflection, "exec": noReflection, "compile": noReflection, "getattr": noReflection,
+	"setattr": noReflection, "hasattr": noReflection, "globals": noReflection, "locals": noReflection,
+	"vars": noReflection, "type": "use isinstance", "id": "compare values with ==",
+	"str": noStrings, "repr": noStrings, "format": noStrings,
+}
+
+// member gives a module, function or constant of the library.
+func (c *Checker) member(path string) *Value {
+	if b := c.config.Library.byName[path]; b != nil && b.Property {
+		return c.callBuiltin(b, arguments{})
+	}
+	return &Value{Type: functionType, path: path}
+}
+
+func importedName(alias syntax.Alias) string {
+	if alias.As != "" {
+		return alias.As
+	}
+	name, _, _ := strings.Cut(alias.Name, ".")
+	return name
+}
+
+// importNames binds what an import names. Whether that exists matters only once it is used.
+func (c *Checker) importNames(s *syntax.Stmt) {
+	for _, alias := range s.Aliases {
+		path := importedName(syntax.Alias{Name: alias.Name})
+		if alias.As != "" {
+			path = alias.Name
+		}
+		if s.Name != "" {
+			path = s.Name + "." + alias.Name
+		}
+		if rest, isNumpy := strings.CutPrefix(path+".", "numpy."); isNumpy {
+			path = strings.TrimSuffix("np."+rest, ".")
+		}
+		if alias.Name == "*" {
+			c.Errorf("unsupported", "import the names one by one, or write "+s.Name+".name", "import * is not part of gk")
+		}
+		c.assignName(importedName(alias), c.member(path))
+	}
+}

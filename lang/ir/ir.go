@@ -1,0 +1,159 @@
+// Package ir is the form of a checked program: typed statements in static single assignment.
+//
+// A body is a flat list in which jumps only go forward, to labels that take their merged values as
+// parameters. Only loops and recursive functions nest. All other calls are already inlined.
+package ir
+
+import (
+	"math"
+
+	"geak/lang/diag"
+	"geak/lang/types"
+)
+
+// NoneBits is how None is stored, whatever the type. No arithmetic gives this NaN.
+const NoneBits = 0x7FFD_EAD0_0000_0001
+
+// Var is a value that is assigned in one place, or a constant. Its ID is its identity: a use may see it
+// through a twin of another type that is stored alike, such as a list read as an array.
+type Var struct {
+	ID    int
+	Type  *types.Type
+	Const bool
+	Bits  uint64 // of a constant
+}
+
+// Int gives the value of an integer constant.
+func (v *Var) Int() int64 { return int64(v.Bits) }
+
+// Float gives the value of a float constant.
+func (v *Var) Float() float64 { return math.Float64frombits(v.Bits) }
+
+// Kind tells which fields of a Stmt are in use.
+type Kind uint8
+
+// The kinds of statement, each with the fields that it uses.
+const (
+	Do     Kind = iota // Outs[0] = Op(Args), with Text; Outs may be empty
+	Label              // a place to jump to, which assigns Outs; control never falls into it
+	Jump               // go to Target with Args
+	Branch             // go to Target with Args if Cond is When
+	Loop               // Outs = Args, then repeat Body and Outs = Next; see Stmt.Index
+	Return             // end the program with Args[0], which is of the slot's result type number N
+	Fail               // end the program with the error Text; N is 1 if its result is at fault
+	Func               // define a recursive function with parameters Outs and Body
+	Call               // Outs[0] = the Func Target, called with Args
+	Leave              // end a Func's call with Args[0]
+	Cached             // run Body, which assigns Outs, unless it already ran with the key Args since the last Forget
+	Forget             // empty the cache of the Cached statement Target
+	Batch              // a counted Loop whose Body is vector statements, run on many iterations at a time
+	Repeat             // the statements before it in a loop's Body run in the first iteration only
+)
+
+// The operations that are neither a kernel's scalar form nor a native of the VM.
+const (
+	OpArg    = "arg"    // the host's argument number N
+	OpMethod = "method" // the method Text of the host object Args[0]
+	OpLen    = "len"    // the length of Args[0] along axis N
+	OpLoad   = "load"   // Args[0][Args[1:]...], with one integer for each axis
+	OpStore  = "store"  // the same place = the last of Args
+	OpSelect = "select" // Args[1] if Args[0] else Args[2]
+	OpCheck  = "check"  // fail with Text unless Args[0]
+)
+
+// Stmt is a statement.
+type Stmt struct {
+	Kind   Kind
+	Line   int
+	Op     string
+	Text   string
+	N      int
+	Args   []*Var
+	Outs   []*Var
+	Cond   *Var
+	When   bool
+	Target *Stmt
+	Body   []*Stmt
+	Next   []*Var // nil if the end of Body is never reached
+
+	// A counted loop runs Index from Start up to Stop and then falls through. With no Index, only a jump ends it.
+	Index, Start, Stop *Var
+	// Watch is the container that a loop walks, whose length may change meanwhile.
+	Watch *Var
+}
+
+// Shared is an object that Python would keep between calls, so that changing it would be state.
+type Shared struct {
+	Name string
+	Pos  diag.Pos
+	Var  *Var
+}
+
+// Program is a checked entry function.
+type Program struct {
+	Body    []*Stmt
+	Vars    int      // the number of Vars made so far
+	Strings []string // a string is its index here
+	Shared  []Shared
+	Setup   int // how many statements of Body compute Shared
+}
+
+// NewVar makes a variable of type t.
+func (p *Program) NewVar(t *types.Type) *Var {
+	p.Vars++
+	return &Var{ID: p.Vars - 1, Type: t}
+}
+
+// NewConst makes a constant of type t.
+func (p *Program) NewConst(t *types.Type, bits uint64) *Var {
+	v := p.NewVar(t)
+	v.Const, v.Bits = true, bits
+	return v
+}
+
+// Walk visits the statements of body in order, each before those nested in it.
+func Walk(body []*Stmt, visit func(*Stmt)) {
+	for _, s := range body {
+		visit(s)
+		Walk(s.Body, visit)
+	}
+}
+
+// Uses visits each place where s itself reads a variable.
+func (s *Stmt) Uses(visit func(**Var)) {
+	for i := range s.Args {
+		visit(&s.Args[i])
+	}
+	for i := range s.Next {
+		visit(&s.Next[i])
+	}
+	for _, place := range [...]**Var{&s.Cond, &s.Start, &s.Stop, &s.Watch} {
+		if *place != nil {
+			visit(place)
+		}
+	}
+}
+
+// Defs visits each variable that s itself assigns.
+func (s *Stmt) Defs(visit func(*Var)) {
+	if s.Kind == Cached {
+		return // its Outs are assigned in its Body
+	}
+	for _, v := range s.Outs {
+		visit(v)
+	}
+	if s.Index != nil {
+		visit(s.Index)
+	}
+}
+
+// Ends reports whether control never passes from s to the statement after it.
+func (s *Stmt) Ends() bool {
+	switch s.Kind {
+	case Jump, Return, Fail, Leave:
+		return true
+	case Loop:
+		return s.Index == nil
+	}
+	return false
+}

@@ -1,0 +1,168 @@
+// Package types describes the static types of gk values.
+package types
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Kind is the outermost form of a type.
+type Kind uint8
+
+// The kinds of type. Those from ArrayKind on live in the arena.
+const (
+	UnknownKind Kind = iota // the items of a container that nothing was put in yet
+	NoneKind
+	BoolKind
+	IntKind
+	FloatKind
+	StrKind
+	HostKind
+	OptionalKind // Elem or None
+	ArrayKind
+	ListKind
+	SetKind
+	DictKind
+	TupleKind
+	SequenceKind // a list, set or vector, depending on the path taken: it can only be read
+)
+
+// MaxRank is the highest rank of an array.
+const MaxRank = 3
+
+// Type is a gk type. The Elem and Key of a container widen in place while a program is checked.
+type Type struct {
+	Kind  Kind
+	Rank  int     // of an array
+	Elem  *Type   // of an array, list, set, sequence or optional; the values of a dict
+	Key   *Type   // of a dict
+	Items []*Type // of a tuple
+	Name  string  // of a host object
+}
+
+// The types that have no parts.
+var (
+	Unknown = &Type{Kind: UnknownKind}
+	None    = &Type{Kind: NoneKind}
+	Bool    = &Type{Kind: BoolKind}
+	Int     = &Type{Kind: IntKind}
+	Float   = &Type{Kind: FloatKind}
+	Str     = &Type{Kind: StrKind}
+)
+
+// Array is a NumPy array of Bool, Int or Float. Rank 0 gives elem itself.
+func Array(elem *Type, rank int) *Type {
+	if rank == 0 {
+		return elem
+	}
+	return &Type{Kind: ArrayKind, Elem: elem, Rank: rank}
+}
+
+// List is a Python list.
+func List(elem *Type) *Type { return &Type{Kind: ListKind, Elem: elem} }
+
+// Set is a Python set.
+func Set(elem *Type) *Type { return &Type{Kind: SetKind, Elem: elem} }
+
+// Dict is a Python dict.
+func Dict(key, value *Type) *Type { return &Type{Kind: DictKind, Key: key, Elem: value} }
+
+// Tuple is a Python tuple of fixed length.
+func Tuple(items ...*Type) *Type { return &Type{Kind: TupleKind, Items: items} }
+
+// Host is an opaque object of the embedding program, such as ctx.
+func Host(name string) *Type { return &Type{Kind: HostKind, Name: name} }
+
+// Optional is t or None.
+func Optional(t *Type) *Type {
+	switch t.Kind {
+	case UnknownKind:
+		return None
+	case NoneKind, OptionalKind:
+		return t
+	}
+	return &Type{Kind: OptionalKind, Elem: t}
+}
+
+// Required is t without its None.
+func (t *Type) Required() *Type {
+	if t.Kind == OptionalKind {
+		return t.Elem
+	}
+	return t
+}
+
+// IsNumber reports whether t is Bool, Int or Float.
+func (t *Type) IsNumber() bool { return t.Kind >= BoolKind && t.Kind <= FloatKind }
+
+// IsInteger reports whether t is Bool or Int.
+func (t *Type) IsInteger() bool { return t.Kind == BoolKind || t.Kind == IntKind }
+
+// IsObject reports whether a value of type t refers to the arena.
+func (t *Type) IsObject() bool { return t.Required().Kind >= ArrayKind }
+
+// Scalar is the type of an array's elements, or t itself.
+func (t *Type) Scalar() *Type {
+	if t.Kind == ArrayKind {
+		return t.Elem
+	}
+	return t
+}
+
+// Parts lists the types that t is made of.
+func (t *Type) Parts() []*Type {
+	switch {
+	case t.Key != nil:
+		return []*Type{t.Key, t.Elem}
+	case t.Elem != nil:
+		return []*Type{t.Elem}
+	}
+	return t.Items
+}
+
+// Equal reports whether two types have the same structure.
+func Equal(a, b *Type) bool {
+	return a == b || a.Kind == b.Kind && a.Rank == b.Rank && a.Name == b.Name &&
+		slices.EqualFunc(a.Parts(), b.Parts(), Equal)
+}
+
+// Clone copies t, so that widening the copy leaves t alone.
+func (t *Type) Clone() *Type {
+	if t == nil || t.Kind < OptionalKind {
+		return t
+	}
+	clone := &Type{Kind: t.Kind, Rank: t.Rank, Elem: t.Elem.Clone(), Key: t.Key.Clone()}
+	for _, item := range t.Items {
+		clone.Items = append(clone.Items, item.Clone())
+	}
+	return clone
+}
+
+var kindNames = [...]string{
+	UnknownKind: "?", NoneKind: "None", BoolKind: "bool", IntKind: "int", FloatKind: "float", StrKind: "str",
+	HostKind: "host", OptionalKind: "optional", ArrayKind: "ndarray", ListKind: "list", SetKind: "set",
+	DictKind: "dict", TupleKind: "tuple", SequenceKind: "sequence",
+}
+
+// String gives the Python name of the kind.
+func (k Kind) String() string { return kindNames[k] }
+
+// String spells t as diagnostics do.
+func (t *Type) String() string {
+	switch t.Kind {
+	case HostKind:
+		return t.Name
+	case OptionalKind:
+		return t.Elem.String() + " or None"
+	case ArrayKind:
+		return fmt.Sprintf("%d-D %s array", t.Rank, t.Elem)
+	case ListKind, SetKind, DictKind, TupleKind, SequenceKind:
+		var parts []string
+		for _, part := range t.Parts() {
+			parts = append(parts, part.String())
+		}
+		return fmt.Sprintf("%s[%s]", t.Kind, strings.Join(parts, ", "))
+	}
+	return t.Kind.String()
+}

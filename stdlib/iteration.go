@@ -1,0 +1,115 @@
+package stdlib
+
+import (
+	"geak/lang/check"
+	"geak/lang/types"
+)
+
+func iterationBuiltins() []*Builtin {
+	return []*Builtin{
+		lowered("len", "x", "the number of items, or an array's first length", length),
+		lowered("range", "start, stop=None, step=1", "the ints from start up to stop; range(n) starts at 0", makeRange),
+		lowered("enumerate", "items, start=0", "pairs of a count and an item", func(c *call) *value {
+			start := c.Integer(c.Args[1], "the start of enumerate")
+			return c.Walk(c.Args[0], func(i, item *value) *value { return c.Tuple(c.Binary("+", i, start), item) })
+		}),
+		lowered("zip", "*sources", "tuples of one item from each source, as many as the shortest has", zip),
+		lowered("reversed", "items", "the items from last to first", func(c *call) *value {
+			count, at := c.Places(c.Args[0])
+			last := c.Binary("-", count, c.Int(1))
+			return c.Indexed(count, func(i *value) *value { return at(c.Binary("-", last, i)) })
+		}),
+		lowered("iter", "items", "the items, for next(iter(items))", func(c *call) *value {
+			return c.Generated(func(body func(*value)) { c.Each(c.Args[0], body) })
+		}),
+		lowered("next", "items, *default", "the first item of a generator, or the default", first),
+		lowered("map", "function, *sources", "the function of each item", func(c *call) *value {
+			rows := c.CallBuiltin("zip", items(c, c.Args[1])...)
+			return c.Generated(func(body func(*value)) {
+				c.Each(rows, func(row *value) { body(c.Apply(c.Args[0], items(c, row)...)) })
+			})
+		}),
+		lowered("filter", "function, items", "the items for which the function is true", func(c *call) *value {
+			return c.Generated(func(body func(*value)) {
+				c.Each(c.Args[1], func(item *value) { c.If(c.Truth(keyOf(c, c.Args[0], item)), func() { body(item) }) })
+			})
+		}),
+	}
+}
+
+// keyOf applies a function that may be None.
+func keyOf(c *call, function, item *value) *value {
+	if function.Kind() == types.NoneKind {
+		return item
+	}
+	return c.Apply(function, item)
+}
+
+func length(c *call) *value {
+	x := c.Arg(0)
+	if x.Kind() == types.TupleKind {
+		return c.Int(int64(len(x.Type.Items)))
+	}
+	if !x.Type.IsObject() && !x.IsIterator() {
+		c.Wrong(0, "a list, set, dict or array")
+	}
+	count, _ := c.Places(x)
+	return check.Plain(count)
+}
+
+func makeRange(c *call) *value {
+	bound := func(i int) *value { return c.Integer(c.Args[i], "a range's bound") }
+	if !c.Has(1) {
+		return c.Range(c.Int(0), bound(0), bound(2))
+	}
+	return c.Range(bound(0), bound(1), bound(2))
+}
+
+func zip(c *call) *value {
+	sources := items(c, c.Args[0])
+	if len(sources) == 0 {
+		c.Errorf("arguments", "", "zip needs something to walk")
+	}
+	if rows := sources[0].Spread(); rows != nil {
+		columns := make([]*value, len(rows.Type.Elem.Items))
+		for k := range columns {
+			columns[k] = c.Collect(types.ListKind, c.Walk(rows, func(_, row *value) *value { return c.Index(row, c.Int(int64(k))) }))
+		}
+		return c.Tuple(columns...)
+	}
+	var shortest *value
+	readers := make([]func(*value) *value, len(sources))
+	for k, source := range sources {
+		var count *value
+		if count, readers[k] = c.Places(source); k > 0 {
+			count = c.Select(c.Compare("<", count, shortest), count, shortest)
+		}
+		shortest = count
+	}
+	return c.Indexed(shortest, func(i *value) *value {
+		row := make([]*value, len(readers))
+		for k, at := range readers {
+			row[k] = at(i)
+		}
+		return c.Tuple(row...)
+	})
+}
+
+func first(c *call) *value {
+	if !c.Args[0].IsIterator() {
+		c.Errorf("unsupported", "write next(iter(items)) or next(x for x in items if ...), or index a list",
+			"next cannot step through an iterator that is kept in a variable")
+	}
+	found := c.NewCell(nil)
+	c.Block(func(leave func()) {
+		c.Each(c.Args[0], func(item *value) {
+			found.Set(item)
+			leave()
+		})
+		if len(c.Args[1].Items) == 0 {
+			c.Fail("next found no item")
+		}
+		found.Set(c.Args[1].Items[0])
+	})
+	return found.Take()
+}

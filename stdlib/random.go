@@ -1,0 +1,108 @@
+package stdlib
+
+import "geak/lang/types"
+
+// draw emits a native that gives one number or, with a size, an array of them.
+func draw(c *call, native string, elem *types.Type, size *value, args ...*value) *value {
+	var shape []*value
+	if size.Kind() != types.NoneKind {
+		shape = lengths(c, size)
+	}
+	return c.Do(native, types.Array(elem, len(shape)), append(args, shape...)...)
+}
+
+func floats(native string) func(c *call) *value {
+	return func(c *call) *value { return draw(c, native, types.Float, c.Args[0]) }
+}
+
+func below(c *call, n, size *value) *value {
+	return draw(c, "random.below", types.Int, size, c.Integer(n, "a bound"))
+}
+
+func randomBuiltins() []*Builtin {
+	shuffle := lowered("random.shuffle", "x", "put a list or an array's rows in random order, in place", func(c *call) *value {
+		x := c.Arg(0)
+		switch {
+		case x.Type.Rank > 1:
+			c.Store(x, everything(c), c.Index(x, c.CallBuiltin("np.random.permutation", c.Length(x, 0))))
+			return c.None()
+		case x.Kind() != types.ListKind && x.Kind() != types.ArrayKind:
+			c.Wrong(0, "a list or an array")
+		}
+		return c.Do("random.shuffle", nil, x)
+	})
+	seed := lowered("random.seed", "seed=None", "restart the program's one random stream", func(c *call) *value {
+		if c.Has(0) {
+			c.Do("random.seed", nil, c.Integer(c.Args[0], "a seed"))
+		}
+		return c.None()
+	})
+	return []*Builtin{
+		shuffle, alias("np.random.shuffle", shuffle), seed, alias("np.random.seed", seed),
+		lowered("random._distinct", "n, k", "", func(c *call) *value {
+			return c.Do("random.sample", types.Array(types.Int, 1), c.Integer(c.Args[0], "a size"), c.Integer(c.Args[1], "a size"))
+		}),
+		lowered("random._weighted", "weights, size", "", func(c *call) *value {
+			return draw(c, "random.weighted", types.Int, c.Args[1], c.Promoted(array(c, 0), types.Float))
+		}),
+		lowered("random.random", "", "a float from 0 up to 1", func(c *call) *value { return draw(c, "random.uniform", types.Float, c.None()) }),
+		written("random.uniform", "a, b", "a float from a up to b", "return a + (b - a) * random.random()"),
+		written("random.gauss", "mu=0.0, sigma=1.0", "a normal variate", "return mu + sigma * np.random.randn()"),
+		written("random.randint", "a, b", "an int from a to b, both included", "return np.random.randint(a, b + 1)"),
+		written("random.randrange", "start, stop=None, step=1", "an int of the range", "return random.choice(range(start, stop, step))"),
+		lowered("random.choice", "seq", "one of the items", func(c *call) *value {
+			count, at := c.Places(c.Args[0])
+			return at(below(c, count, c.None()))
+		}),
+		lowered("random.sample", "population, k", "a list of k distinct items", func(c *call) *value {
+			count, at := c.Places(c.Args[0])
+			chosen := c.CallBuiltin("random._distinct", count, c.Args[1])
+			return c.Collect(types.ListKind, c.Walk(chosen, func(_, i *value) *value { return at(i) }))
+		}),
+		written("random.choices", "population, weights=None, k=1", "a list of k items, drawn with replacement", `
+items = list(population)
+if weights is None:
+    return [random.choice(items) for _ in range(k)]
+if len(weights) != len(items):
+    raise ValueError("the number of weights does not match the population")
+return [items[i] for i in random._weighted(weights, k)]`),
+		lowered("np.random.random", "size=None", "floats from 0 up to 1", floats("random.uniform")),
+		lowered("np.random.rand", "*shape", "floats from 0 up to 1", floats("random.uniform")),
+		lowered("np.random.randn", "*shape", "standard normal variates", floats("random.normal")),
+		lowered("np.random.standard_normal", "size=None", "standard normal variates", floats("random.normal")),
+		lowered("np.random.standard_exponential", "size=None", "exponential variates of mean 1", floats("random.exponential")),
+		lowered("np.random.randint", "low, high=None, size=None", "ints from low up to high, or from 0 up to low", func(c *call) *value {
+			if !c.Has(1) {
+				return below(c, c.Args[0], c.Args[2])
+			}
+			return c.Binary("+", c.Args[0], below(c, c.Binary("-", c.Args[1], c.Args[0]), c.Args[2]))
+		}),
+		written("np.random.uniform", "low=0.0, high=1.0, size=None", "floats from low up to high", `
+width = np.subtract(high, low)
+return low + width * np.random.random(np.shape(width) if size is None else size)`),
+		written("np.random.normal", "loc=0.0, scale=1.0, size=None", "normal variates", `
+return loc + np.multiply(scale, np.random.standard_normal(np.shape(np.add(loc, scale)) if size is None else size))`),
+		written("np.random.permutation", "x", "the ints below x, or the rows of x, in random order", `
+if isinstance(x, int):
+    return random._distinct(x, x)
+return np.asarray(x)[random._distinct(len(x), len(x))]`),
+		written("np.random.choice", "a, size=None, replace=True, p=None", "items of a, or ints below a, with probabilities p", `
+n = a if isinstance(a, int) else len(a)
+if p is not None and (len(p) != n or not abs(np.sum(p) - 1) < 1e-6):
+    raise ValueError("p must hold a probability for each item, and they must sum to 1")
+if size is None or replace:
+    chosen = np.random.randint(0, n, size) if p is None else random._weighted(p, size)
+elif p is None:
+    chosen = random._distinct(n, int(np.prod(size))).reshape(size)
+else:
+    left = np.array(p, float)
+    drawn = np.zeros(int(np.prod(size)), int)
+    for k in range(len(drawn)):
+        drawn[k] = random._weighted(left, None)
+        left[drawn[k]] = 0
+    chosen = drawn.reshape(size)
+if isinstance(a, int):
+    return chosen
+return np.asarray(a)[chosen]`),
+	}
+}

@@ -1,0 +1,133 @@
+package stdlib
+
+import (
+	"geak/lang/check"
+	"geak/lang/types"
+)
+
+// reduction makes a function of a whole array or along one axis. It gives apply an axis that may be None.
+func reduction(name, extra, doc string, apply func(c *call, a, axis *value) *value) *Builtin {
+	return method(lowered("np."+name, "a, axis=None, dtype=None, keepdims=False"+extra, doc, func(c *call) *value {
+		a, axis := array(c, 0), c.Args[1]
+		a = c.Cast(a, dtype(c, 2, a.Type.Elem))
+		if axis.Kind() == types.TupleKind && len(axis.Type.Items) == a.Type.Rank {
+			axis = c.None()
+		} else if c.Has(1) {
+			axis = c.Integer(axis, "an axis")
+		}
+		result := apply(c, a, axis)
+		if c.Flag(3) {
+			return keepDims(c, result, a, axis)
+		}
+		return result
+	}))
+}
+
+// keepDims gives the reduction of a along an axis with that axis back, at length 1.
+func keepDims(c *call, reduced, a, axis *value) *value {
+	shape := shapeOf(c, a)
+	for i := range shape {
+		gone := c.Bool(true)
+		if axis.Kind() != types.NoneKind {
+			gone = c.Compare("==", c.Binary("%", axis, c.Int(int64(len(shape)))), c.Int(int64(i)))
+		}
+		shape[i] = c.Select(gone, c.Int(1), shape[i])
+	}
+	return c.CallBuiltin("np.reshape", reduced, c.Tuple(shape...))
+}
+
+// reduce folds a by a kernel into elements of type elem.
+func reduce(c *call, kernel string, elem *types.Type, a, axis *value) *value {
+	if kernel = check.KernelName(kernel, a.Type); axis.Kind() == types.NoneKind {
+		return c.DoVariant("array.reduce", kernel, elem, a)
+	}
+	return c.DoVariant("array.reduce", kernel, types.Array(elem, a.Type.Rank-1), a, axis)
+}
+
+// reducedCount gives how many elements go into each result.
+func reducedCount(c *call, a, axis *value) *value {
+	if axis.Kind() == types.NoneKind {
+		return check.NumPy(c.Size(a))
+	}
+	return check.NumPy(c.Index(c.Tuple(shapeOf(c, a)...), axis))
+}
+
+func mean(c *call, a, axis *value) *value {
+	return c.Binary("/", reduce(c, "add", types.Promote(a.Type.Elem, types.Int), a, axis), reducedCount(c, a, axis))
+}
+
+func variance(c *call, a, axis *value) *value {
+	a = c.Promoted(a, types.Float)
+	count := c.CallBuiltin("np.maximum", c.Binary("-", reducedCount(c, a, axis), c.Args[4]), c.Int(0))
+	if axis.Kind() == types.NoneKind {
+		return c.Binary("/", c.Do("array.deviation", types.Float, a), count)
+	}
+	deviation := c.Binary("-", a, keepDims(c, mean(c, a, axis), a, axis))
+	return c.Binary("/", reduce(c, "add", types.Float, c.Binary("*", deviation, deviation), axis), count)
+}
+
+func reductionBuiltins() (builtins []*Builtin) {
+	add := func(doc, list string, apply func(c *call, kernel string, a, axis *value) *value) {
+		pairs(list, func(name, kernel string) {
+			builtins = append(builtins, reduction(name, "", doc, func(c *call, a, axis *value) *value { return apply(c, kernel, a, axis) }))
+		})
+	}
+	add("of all elements, or along an axis", "sum:add prod:mul", func(c *call, kernel string, a, axis *value) *value {
+		return reduce(c, kernel, types.Promote(a.Type.Elem, types.Int), a, axis)
+	})
+	add("of all elements, or along an axis; NaN wins", "min max amin:min amax:max", func(c *call, kernel string, a, axis *value) *value {
+		return reduce(c, kernel, a.Type.Elem, a, axis)
+	})
+	add("the index of the first extreme", "argmin argmax", func(c *call, kernel string, a, axis *value) *value {
+		return reduce(c, kernel, types.Int, a, axis)
+	})
+	add("how many elements are true", "count_nonzero:add", func(c *call, kernel string, a, axis *value) *value {
+		return reduce(c, kernel, types.Int, c.Cast(a, types.Bool), axis)
+	})
+	add("whether some element is true", "any:add", func(c *call, kernel string, a, axis *value) *value {
+		return c.Cast(reduce(c, kernel, types.Int, c.Cast(a, types.Bool), axis), types.Bool)
+	})
+	add("whether all elements are true", "all:add", func(c *call, kernel string, a, axis *value) *value {
+		return c.Compare("==", reduce(c, kernel, types.Int, c.Cast(a, types.Bool), axis), reducedCount(c, a, axis))
+	})
+	pairs("cumsum:add cumprod:mul", func(name, kernel string) {
+		builtins = append(builtins, method(lowered("np."+name, "a, axis=None", "the running totals", func(c *call) *value {
+			return alongLast(c, c.Promoted(array(c, 0), types.Int), c.Args[1], func(a *value) *value {
+				return c.DoVariant("array.accumulate", check.KernelName(kernel, a.Type), a.Type, a)
+			})
+		})))
+	})
+	matmul := lowered("np.matmul", "a, b", "the product of vectors or matrices", product)
+	return append(builtins,
+		reduction("mean", "", "the average of all elements, or along an axis", mean),
+		reduction("var", ", ddof=0", "the variance", variance),
+		reduction("std", ", ddof=0", "the standard deviation", func(c *call, a, axis *value) *value {
+			return c.Map("sqrt", types.Float, variance(c, a, axis))
+		}),
+		matmul, method(alias("np.dot", matmul)),
+	)
+}
+
+// alongLast applies f, which works along the last axis, along another, or with None to the flat elements.
+func alongLast(c *call, a, axis *value, f func(a *value) *value) *value {
+	if axis.Kind() == types.NoneKind && a.Type.Rank > 1 {
+		return f(c.CallBuiltin("np.ravel", a))
+	}
+	if n, known := axis.ConstInt(); axis.Kind() == types.NoneKind || known && (n == -1 || n == int64(a.Type.Rank-1)) {
+		return f(a)
+	}
+	return c.CallBuiltin("np.swapaxes", f(c.CallBuiltin("np.swapaxes", a, axis, c.Int(-1))), axis, c.Int(-1))
+}
+
+func product(c *call) *value {
+	a, b := c.Numeric(c.Args[0]), c.Numeric(c.Args[1])
+	if a.Type.Rank == 0 || b.Type.Rank == 0 {
+		return c.Binary("*", a, b)
+	}
+	if max(a.Type.Rank, b.Type.Rank) > 2 {
+		c.Errorf("rank", "multiply and sum along an axis", "%s takes only vectors and matrices", c.Name)
+	}
+	both := types.Promote(a.Type.Elem, b.Type.Elem)
+	elem := types.Promote(both, types.Int)
+	return c.Cast(c.Do("array.matmul", types.Array(elem, a.Type.Rank+b.Type.Rank-2), c.Promoted(a, elem), c.Promoted(b, elem)), both)
+}
