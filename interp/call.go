@@ -44,6 +44,9 @@ func (c *Call) Ints(i int) []int64 { return kernel.Ints(c.flat(c.object(i))) }
 // Floats is Ints for floats.
 func (c *Call) Floats(i int) []float64 { return kernel.Floats(c.flat(c.object(i))) }
 
+// Shape gives the length of each axis of a list or array parameter.
+func (c *Call) Shape(i int) []int { return c.object(i).shape() }
+
 // Mark gives the tag of a list parameter; see Machine.SetMark.
 func (c *Call) Mark(i int) uint64 { return c.object(i).mark }
 

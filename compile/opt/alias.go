@@ -187,33 +187,53 @@ func (a *aliases) operation(s *ir.Stmt) {
 	case s.Op == "value.clone" || s.Op == "array.of" || s.Op == "array.concat":
 		return
 	}
-	type place struct {
-		kind   types.Kind
-		region *region
-		held   bool
+	var sources, targets []place
+	for _, v := range s.Outs {
+		targets = a.places(targets, v)
 	}
-	var places []place
+	if v := written(s); v != nil {
+		targets = append(targets, a.places(nil, v)[1:]...)
+	}
+	if len(targets) == 0 {
+		return
+	}
+	for _, v := range s.Args {
+		sources = a.places(sources, v)
+	}
+	for _, from := range sources {
+		for _, to := range targets {
+			if (from.held || to.held) && alike(from.typ, to.typ) {
+				unite(from.region, to.region)
+			}
+		}
+	}
+}
+
+// place is a variable's object, or those at some depth within it.
+type place struct {
+	typ    *types.Type
+	region *region
+	held   bool
+}
+
+func (a *aliases) places(places []place, v *ir.Var) []place {
 	var collect func(t *types.Type, r *region, held bool)
 	collect = func(t *types.Type, r *region, held bool) {
-		places = append(places, place{t.Required().Kind, r, held})
-		for _, part := range t.Required().Parts() {
+		places = append(places, place{t, r, held})
+		for _, part := range t.Parts() {
 			if part.IsObject() {
-				collect(part, r.inside(), true)
+				collect(part.Required(), r.inside(), true)
 			}
 		}
 	}
-	for _, list := range [][]*ir.Var{s.Args, s.Outs} {
-		for _, v := range list {
-			if !v.Const && v.Type.IsObject() {
-				collect(v.Type, a.of(v), false)
-			}
-		}
+	if v.Type.IsObject() {
+		collect(v.Type.Required(), a.of(v), false)
 	}
-	for _, p := range places {
-		for _, q := range places {
-			if p.held && (p.kind == q.kind || p.kind == types.SequenceKind || q.kind == types.SequenceKind) {
-				unite(p.region, q.region)
-			}
-		}
-	}
+	return places
+}
+
+// alike reports whether one object can be seen as of both types.
+func alike(a, b *types.Type) bool {
+	return a.Kind == types.SequenceKind || b.Kind == types.SequenceKind ||
+		a.Kind == b.Kind && (a.Kind == types.TupleKind || nesting(a) == nesting(b))
 }
