@@ -1,0 +1,135 @@
+// Package compare runs solvers on the same instances and seeds, and tells which differences are real.
+package compare
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"geak/runtime/eval"
+	"geak/runtime/problem"
+)
+
+// Contender is one of the solvers that are compared.
+type Contender struct {
+	Name string
+	// Jobs are the members of a portfolio, whose result is that of the best; else there is one.
+	Jobs []eval.Job
+}
+
+// Plan says what to compare.
+type Plan struct {
+	Contenders []Contender
+	Instances  []problem.Instance
+	Seeds      []uint64
+}
+
+// Run is how one contender did on one instance with one seed.
+type Run struct {
+	Contender string      `json:"contender"`
+	Instance  string      `json:"instance"`
+	Seed      uint64      `json:"seed"`
+	Status    eval.Status `json:"status"`
+	Error     string      `json:"error,omitempty"`
+	Cost      *float64    `json:"cost,omitempty"`
+	Gap       *float64    `json:"gap,omitempty"` // in percent
+	Seconds   float64     `json:"seconds"`
+}
+
+// Comparison holds the runs of a Plan.
+type Comparison struct {
+	Plan
+	// Runs go by instance, then seed, then contender.
+	Runs []Run
+	// Unreferenced counts the instances with no best known cost. Their gaps are to the best of these runs.
+	Unreferenced int
+}
+
+// Execute makes all the runs of a plan, and tells progress the share that is done. If ctx ends it
+// returns that error with the comparison of the instances that were finished.
+func Execute(ctx context.Context, evaluator eval.Evaluator, plan Plan, progress func(share float64)) (*Comparison, error) {
+	c := &Comparison{Plan: plan}
+	tasks, runOf := c.schedule()
+	finished := 0 // tasks, from the first, that ran to their end
+	err := evaluator.Evaluate(ctx, tasks, func(i int, result eval.Result) {
+		if i == finished && !result.Interrupted {
+			finished++
+			c.Runs[runOf[i]].add(result, problem.Maximises(tasks[i].Instance))
+			progress(float64(finished) / float64(len(tasks)))
+		}
+	})
+	if finished < len(tasks) {
+		c.Instances = c.Instances[:runOf[finished]/c.runsPerInstance()]
+		c.Runs = c.Runs[:len(c.Instances)*c.runsPerInstance()]
+	}
+	for i := range c.Instances {
+		c.measureGaps(i)
+	}
+	return c, err
+}
+
+// schedule lists the tasks, and for each the run that it is part of. Contenders take turns, so that
+// a change in the machine's load touches timed runs alike.
+func (c *Comparison) schedule() (tasks []eval.Task, runOf []int) {
+	for _, inst := range c.Instances {
+		for _, seed := range c.Seeds {
+			for _, contender := range c.Contenders {
+				for _, job := range contender.Jobs {
+					tasks, runOf = append(tasks, eval.Task{Job: job, Instance: inst, Seed: seed}), append(runOf, len(c.Runs))
+				}
+				c.Runs = append(c.Runs, Run{Contender: contender.Name, Instance: inst.Name(), Seed: seed})
+			}
+		}
+	}
+	return tasks, runOf
+}
+
+// add takes the result of one member. A run fails only if all its members do.
+func (r *Run) add(result eval.Result, maximise bool) {
+	r.Seconds += result.Seconds
+	switch {
+	case result.Status == eval.OK && (r.Cost == nil || better(result.Cost, *r.Cost, maximise)):
+		r.Status, r.Error, r.Cost = eval.OK, "", &result.Cost
+	case r.Status == "":
+		r.Status, r.Error = result.Status, result.Error
+	}
+}
+
+func better(a, b float64, maximise bool) bool { return a != b && (a > b) == maximise }
+
+func (c *Comparison) runsPerInstance() int { return len(c.Seeds) * len(c.Contenders) }
+
+func (c *Comparison) run(instance, seed, contender int) *Run {
+	return &c.Runs[instance*c.runsPerInstance()+seed*len(c.Contenders)+contender]
+}
+
+func (c *Comparison) measureGaps(instance int) {
+	inst := c.Instances[instance]
+	runs := c.Runs[instance*c.runsPerInstance():][:c.runsPerInstance()]
+	reference, known := inst.BestKnown()
+	if !known {
+		c.Unreferenced++
+		for _, r := range runs {
+			if r.Cost != nil && (!known || better(*r.Cost, reference, problem.Maximises(inst))) {
+				reference, known = *r.Cost, true
+			}
+		}
+	}
+	for i, r := range runs {
+		if r.Cost == nil {
+			continue
+		}
+		// Above a reference of 0 there is no percentage, and each unit of cost counts as 100%.
+		gap := 100 * math.Abs(*r.Cost-reference) / cmp.Or(math.Abs(reference), 1)
+		if better(*r.Cost, reference, problem.Maximises(inst)) {
+			gap = -gap
+		}
+		runs[i].Gap = &gap
+	}
+}
+
+// Failures returns the runs that gave no solution.
+func (c *Comparison) Failures() []Run {
+	return slices.DeleteFunc(slices.Clone(c.Runs), func(r Run) bool { return r.Status == eval.OK })
+}
