@@ -59,7 +59,7 @@ func (j *Job) reflect(ctx context.Context) error {
 
 // write asks for the task's program, and for repairs until one passes or none is left.
 func (j *Job) write(ctx context.Context) error {
-	prompt, err := j.prompt(j.task.Template)
+	prompt, err := j.prompt()
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (j *Job) write(ctx context.Context) error {
 
 func (j *Job) request(repair int, messages []journal.Message) Request {
 	task := j.task
-	request := Request{ID: task.ID, Messages: messages, Kind: task.Kind, Parents: task.Parents, Traits: task.Traits, Seed: task.Seed}
+	request := Request{ID: task.ID, Messages: messages, Kind: task.Kind, Slot: task.Slot, Parents: task.Parents, Traits: task.Traits, Seed: task.Seed}
 	if repair > 0 {
 		request.ID = fmt.Sprintf("%s-repair%d", task.ID, repair)
 		request.Seed = rng.Derive(task.Seed, "repair", uint64(repair))
@@ -203,12 +203,17 @@ func prose(reply string) string {
 }
 
 // prompt renders the task's first messages.
-func (j *Job) prompt(name string) ([]journal.Message, error) {
+func (j *Job) prompt() ([]journal.Message, error) {
 	if !j.writer.ReadsPrompts() {
 		return nil, nil
 	}
-	question, err := j.writer.render(name, j.task.Data)
-	return []journal.Message{{Role: "user", Content: question}}, err
+	question, err := j.writer.render(j.task.Template, j.task.Data)
+	messages := []journal.Message{{Role: "user", Content: question}}
+	if err != nil || j.task.Slot == nil {
+		return messages, err
+	}
+	card, err := j.writer.render("card", newCard(j.task.Slot))
+	return append([]journal.Message{{Role: "system", Content: card}}, messages...), err
 }
 
 // repairPrompt quotes only the last attempt's code, without the reasoning and the attempts before it.

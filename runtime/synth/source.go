@@ -6,6 +6,7 @@ package synth
 import (
 	"context"
 
+	"geak/compile"
 	"geak/runtime/journal"
 )
 
@@ -33,6 +34,7 @@ type Request struct {
 	ID       string            // unique in its run, the same on resume, and fit for a file name
 	Messages []journal.Message // empty for a source that reads no prompt
 	Kind     Kind
+	Slot     *compile.Slot // nil for Text
 	Parents  []Parent
 	Traits   map[string]string // an operator's design axes, such as "scope": "segment"
 	// Seed is the request's own. A repair repeats the request with another seed, so a source that reads no

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"text/template"
 
+	"geak/compile"
 	"geak/runtime/journal"
 )
 
@@ -33,6 +34,7 @@ type Options struct {
 type Task struct {
 	ID      string // unique in its run, the same on resume, and fit for a file name
 	Kind    Kind
+	Slot    *compile.Slot // its card becomes the system message; nil for none
 	Parents []Parent
 	Traits  map[string]string
 	Seed    uint64
@@ -108,7 +110,7 @@ func (w *Writer) Spent() int { return int(w.answered.Load()) }
 // that it needs. Call it from one goroutine, in an order that is the same in every run.
 func (w *Writer) Start(ctx context.Context, task Task) (*Job, error) {
 	job := &Job{writer: w, task: task, done: make(chan struct{})}
-	prompt, err := job.prompt(task.Template)
+	prompt, err := job.prompt()
 	if err != nil {
 		return nil, err
 	}
