@@ -32,6 +32,7 @@ func commands() []commandEntry {
 	return []commandEntry{
 		{"fmt", "Lay out programs and documents in the standard way.", &fmtCmd{}},
 		{"gen", "Write generated instances as standard files.", &genCmd{}},
+		{"solve", "Solve instances with a snapshot or a baseline.", &solveCmd{}},
 		{"verify", "Check a solution and print its cost.", &verifyCmd{}},
 		{"query", "Ask a snapshot about its paths, roles, edges and rules.", &queryCmd{}},
 		{"worker", "Take evaluations from a NATS server.", &workerCmd{}},

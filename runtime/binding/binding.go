@@ -40,6 +40,9 @@ type Bindable interface {
 
 // For returns what binds an instance.
 func For(inst problem.Instance) (Bindable, error) {
+	if inst.Size() > MaxSize/3 {
+		return nil, fmt.Errorf("operators work on up to %d elements, not %d", MaxSize/3, inst.Size())
+	}
 	switch inst := inst.(type) {
 	case Bindable:
 		return inst, nil
@@ -107,6 +110,7 @@ const (
 	Locality                 // a move disturbs only the elements at its cuts
 	Scans                    // listing the moves of Everywhere
 	Reinserts                // Reinsert
+	Carries                  // moves that carry, which no other binding may be given; operators have no name for it
 )
 
 // AbilityNames are what operators call the abilities.
@@ -132,25 +136,5 @@ func (s *State) index(lo, hi int) {
 		for k, e := range s.List[lo : hi+1] {
 			pos[e] = int32(lo + k)
 		}
-	}
-}
-
-// Meter gathers the fuel that a binding's work costs: about one unit a nanosecond.
-type Meter struct {
-	// Pay takes the fuel. It unwinds the stack if the budget is spent.
-	Pay  func(fuel int64)
-	owed int64
-}
-
-// Add records work.
-func (m *Meter) Add(fuel int) { m.owed += int64(fuel) }
-
-// Settle pays for the work recorded. As it may unwind, a binding calls it only where its state
-// is whole, and only in work so long that the deadline must be able to cut it short.
-func (m *Meter) Settle() {
-	fuel := m.owed
-	m.owed = 0
-	if fuel > 0 && m.Pay != nil {
-		m.Pay(fuel)
 	}
 }

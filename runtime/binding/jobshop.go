@@ -65,7 +65,7 @@ func newJobShop(inst *problem.JobShop, meter *Meter) *jobShop {
 	return js
 }
 
-func (js *jobShop) Fast(a Ability) bool { return a == Scans }
+func (js *jobShop) Fast(a Ability) bool { return a == Scans || a == Carries }
 
 // schedule returns a list's makespan, and writes each step's start to starts unless that is nil.
 func (js *jobShop) schedule(s, starts []int64) int64 {

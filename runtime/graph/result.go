@@ -16,6 +16,8 @@ type Options struct {
 	Stop  func() bool // polled about every 0.1 ms, also inside operators; may be nil
 	// Observe, if set, is told of every episode, which it must not keep. It costs no fuel.
 	Observe func(*Episode)
+	// Progress, if set, is told what is used and the best cost, about every 10 ms.
+	Progress func(fuel int64, evaluations int, best float64)
 }
 
 // Result is the best solution that a search met.

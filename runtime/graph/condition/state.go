@@ -12,6 +12,7 @@ type State struct {
 	Restarts        float64
 	Gap             float64
 	Worsening       float64
+	Setback         float64
 	Diversity       float64
 	ImprovementRate float64
 	BudgetLeft      float64
@@ -35,8 +36,9 @@ func Variables() []Variable {
 		{"restarts", "restarts so far", func(s *State) float64 { return s.Restarts }},
 		{"gap", "how far the solution is above the best, as a fraction", func(s *State) float64 { return s.Gap }},
 		{"worsening", "how far it is above the one its episode started from, as a fraction", func(s *State) float64 { return s.Worsening }},
+		{"setback", "rank of that worsening among recent ones, from 0 for the mildest to 1", func(s *State) float64 { return s.Setback }},
 		{"diversity", "share of recent episodes that ended on a new cost, 0 to 1", func(s *State) float64 { return s.Diversity }},
 		{"improvement_rate", "share of recent episodes that improved, 0 to 1", func(s *State) float64 { return s.ImprovementRate }},
-		{"budget_left", "share of the budget that is left, 1 to 0", func(s *State) float64 { return s.BudgetLeft }},
+		{"budget_left", "share of the evaluations that is left, or else of the lap, 1 to 0", func(s *State) float64 { return s.BudgetLeft }},
 	}
 }

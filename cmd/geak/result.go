@@ -1,0 +1,39 @@
+package main
+
+import (
+	"geak/runtime/eval"
+	"geak/runtime/problem"
+)
+
+// resultLine is the JSON object that eval and solve print for each instance and run.
+type resultLine struct {
+	Instance string      `json:"instance"`
+	Problem  string      `json:"problem"`
+	Seed     uint64      `json:"seed"`
+	Status   eval.Status `json:"status"`
+	Error    string      `json:"error,omitempty"`
+	costFields
+	Solution problem.Solution `json:"solution,omitzero"`
+	Fuel     int64            `json:"fuel"`
+	Seconds  float64          `json:"seconds"`
+}
+
+func newResultLine(task eval.Task, result eval.Result) resultLine {
+	inst := task.Instance
+	line := resultLine{
+		Instance: inst.Name(), Problem: inst.Kind(), Seed: task.Seed,
+		Status: result.Status, Error: result.Error, Fuel: result.Fuel, Seconds: result.Seconds,
+	}
+	if result.Status == eval.OK {
+		line.costFields, line.Solution = costOf(inst, result.Cost), problem.Published(inst, result.Solution)
+	}
+	return line
+}
+
+// better reports whether cost a is better than cost b on an instance.
+func better(inst problem.Instance, a, b float64) bool {
+	if problem.Maximises(inst) {
+		return a > b
+	}
+	return a < b
+}

@@ -1,0 +1,50 @@
+package binding
+
+import "errors"
+
+// Meter gathers the fuel that a binding's work costs: about one unit a nanosecond.
+// Its zero value is a meter without limits.
+type Meter struct {
+	// Pay takes the fuel. It unwinds the stack if the budget is spent.
+	Pay func(fuel int64)
+	// Stop is for a problem that runs programs of its own to poll. When it reports true, the
+	// problem calls Abort with ErrSpent.
+	Stop func() bool
+	owed int64
+}
+
+// Add records work.
+func (m *Meter) Add(fuel int) { m.owed += int64(fuel) }
+
+// Settle pays for the work recorded. As it may unwind, a binding calls it only where its state
+// is whole, and only in work so long that the deadline must be able to cut it short.
+func (m *Meter) Settle() {
+	fuel := m.owed
+	m.owed = 0
+	if fuel > 0 && m.Pay != nil {
+		m.Pay(fuel)
+	}
+}
+
+// ErrSpent ends a search whose budget is spent.
+var ErrSpent = errors.New("the budget is spent")
+
+type aborted struct{ err error }
+
+// Abort ends the search from any depth, an operator's call of ctx included. It does not return.
+func Abort(err error) { panic(aborted{err}) }
+
+// Guard runs a search, and returns the error that it was aborted with, if any.
+func Guard(search func()) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case aborted:
+			err = cause.err
+		default:
+			panic(cause)
+		}
+	}()
+	search()
+	return nil
+}

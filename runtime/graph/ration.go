@@ -1,0 +1,104 @@
+package graph
+
+import "geak/runtime/graph/snapshot"
+
+// Pheromones learned on one problem cannot know that an operator is slow or useless on another.
+// So each operator gets a share of the search's effort, by what it has lately achieved here, and
+// the walk chooses by pheromone among those that are within their share.
+
+// situation is where in a descent an operator is called. What it can achieve differs so much
+// between them that each has its own account.
+type situation uint8
+
+const (
+	first situation = iota // nothing has refined the solution yet, or the operator is a kick
+	later                  // others have had their turn
+	again                  // it has just improved the solution itself
+	situations
+)
+
+func (w *walk) situation(op int) situation {
+	switch {
+	case !w.refined:
+		return first
+	case op == w.gainer:
+		return again
+	}
+	return later
+}
+
+// account holds an operator's recent record, in sums that fade.
+type account struct {
+	effort, fruitful float64 // all effort, and that of the calls which gained
+	gain             float64
+	due              float64 // the search's effort from which the operator is within its share again
+}
+
+func (a *account) merit() float64 { return a.gain / max(a.effort, 1) }
+
+type spending struct {
+	fuel        int64
+	evaluations int
+}
+
+func (w *walk) spent() spending { return spending{w.search.Fuel(), w.search.Evaluations()} }
+
+// effort is fuel, and for a problem whose evaluations are its expense, mostly those.
+func (w *walk) effort(s spending) float64 {
+	const evaluationFuel = 1e8
+	if w.search.Counted() {
+		return float64(s.fuel) + float64(evaluationFuel*float64(s.evaluations))
+	}
+	return float64(s.fuel)
+}
+
+const (
+	leastShare = 0.01 // keeps an operator's record up to date
+	// mostFirstShare leaves the best opener's rivals room to prove better.
+	mostFirstShare = 0.9
+	savedCalls     = 8 // how many calls' worth of an unused share an operator may catch up on
+)
+
+// settle enters a call, or a kick's whole episode, in an operator's account.
+func (w *walk) settle(op int, where situation, gain float64, began spending) {
+	a, now := &w.workers[op].accounts[where], w.effort(w.spent())
+	effort, keep := now-w.effort(began), 1-1.0/64
+	if w.phase(op) == snapshot.Explore {
+		keep = 1 - 1.0/4096 // few kicks gain
+	}
+	a.effort, a.fruitful, a.gain = float64(keep*a.effort)+effort, float64(keep*a.fruitful), float64(keep*a.gain)
+	if gain > 0 {
+		a.fruitful, a.gain = a.fruitful+effort, a.gain+gain
+	}
+	if share := w.share(op, where); share < 1 {
+		a.due = max(a.due, now-float64(effort*savedCalls)) + effort/share
+	}
+}
+
+// share is the part of the effort that an operator may have. Those that open a descent or an episode
+// all face the same task, and are held against the best of them. Later on any gain counts, since
+// the others have failed to make it.
+func (w *walk) share(op int, where situation) float64 {
+	a := &w.workers[op].accounts[where]
+	if where != first {
+		return leastShare + float64(1.25*a.fruitful)/max(a.effort, 1)
+	}
+	best, rivals := 0.0, 0
+	for other := range w.workers {
+		if w.phase(other) == w.phase(op) && !w.workers[other].setAside {
+			best, rivals = max(best, w.workers[other].accounts[first].merit()), rivals+1
+		}
+	}
+	if rivals == 1 {
+		return 1
+	}
+	ratio := 1.0
+	if best > 0 {
+		ratio = a.merit() / best
+	}
+	return leastShare + float64(mostFirstShare*ratio*ratio)
+}
+
+func (w *walk) phase(op int) snapshot.Phase {
+	return w.Snapshot.Schema.Roles[w.Snapshot.Operators[op].Role].Phase
+}

@@ -1,0 +1,312 @@
+package graph
+
+import (
+	"errors"
+	"math"
+
+	"geak/interp"
+	"geak/interp/rng"
+	"geak/runtime/binding"
+	"geak/runtime/graph/condition"
+	"geak/runtime/graph/snapshot"
+	"geak/runtime/operator"
+)
+
+// walk is one search: a series of episodes, each a path through the graph.
+type walk struct {
+	*Executor
+	opts     Options
+	search   *operator.Search
+	random   rng.Stream
+	state    condition.State
+	workers  []worker // by operator
+	failures []Failure
+	started  bool
+
+	leastEnergy, mostEnergy int
+	laps                    laps
+	setbacks                setbacks
+	bestOfRestart           float64
+	nextProgress            int64
+	lastNews                int64 // the fuel at the last new evaluation
+
+	// The episode under way.
+	episode Episode
+	role    int
+	edge    int   // that led to role
+	visited []int // by role: the number of the last episode that came to it
+	kicks   []int // its explore operators
+	refined bool  // it has come to a refine role
+	gainer  int   // the operator that last improved the solution, or -1
+	stamp   int   // counts the solutions that operators have been given
+	began   spending
+	offers  []offer
+}
+
+// worker is an operator with what this search has learned of it.
+type worker struct {
+	operator.Operator
+	setAside    bool
+	exhaustedOn int // the stamp of the solution that it could not improve
+	accounts    [situations]account
+}
+
+func newWalk(x *Executor, p binding.Bindable, opts Options) *walk {
+	s := x.Snapshot
+	w := &walk{
+		Executor: x, opts: opts, random: rng.New(rng.Derive(opts.Seed, "walk")),
+		search:  operator.NewSearch(p, operator.Budget{Fuel: opts.Fuel, Evals: opts.Evals, Stop: opts.Stop}, opts.Seed),
+		workers: make([]worker, len(s.Operators)), visited: make([]int, len(s.Schema.Roles)),
+		role: snapshot.Start, stamp: 1,
+	}
+	w.leastEnergy = int(min(max(s.Threshold("least_energy", 4), 1), 1e6))
+	w.mostEnergy = max(int(min(s.Threshold("most_energy", 12), 1e6)), w.leastEnergy)
+	w.state = condition.State{Size: float64(w.search.Binding().Size()), Diversity: 1, BudgetLeft: 1, Thresholds: s.ThresholdValues()}
+	for i, op := range s.Operators {
+		w.workers[i].Operator = operator.Operator{Program: x.programs[i], Key: rng.Hash(op.Name())}
+	}
+	return w
+}
+
+// run goes on until the budget aborts it, or nothing is left to try.
+func (w *walk) run() {
+	w.search.Start()
+	w.started = true
+	for w.state.Size > 1 || w.search.Counted() {
+		w.search.Spend(episodeFuel)
+		if w.runEpisode(); len(w.failures) == len(w.workers) || w.exhausted() {
+			return
+		}
+		if fuel := w.search.Fuel(); w.opts.Progress != nil && fuel >= w.nextProgress {
+			_, best := w.search.Best()
+			w.opts.Progress(fuel, w.search.Evaluations(), best)
+			w.nextProgress = fuel + 1e7
+		}
+	}
+}
+
+// The executor's own work, in fuel.
+const (
+	episodeFuel = 120
+	choiceFuel  = 40
+)
+
+// exhausted reports whether a search that only evaluations limit has long stopped making any.
+func (w *walk) exhausted() bool {
+	const patience = 2e9
+	if w.search.Evaluations() > w.began.evaluations {
+		w.lastNews = w.search.Fuel()
+	}
+	return w.opts.Fuel == 0 && w.opts.Evals > 0 && w.search.Fuel()-w.lastNews > patience
+}
+
+func (w *walk) runEpisode() {
+	rule := w.holding(snapshot.DoRestart)
+	if w.nextLap() && rule == NoRule {
+		w.search.ReturnToBest()
+		w.state.Gap = 0
+	}
+	w.begin()
+	if rule != NoRule || w.state.Episodes == 0 || !w.kick() {
+		w.restart(rule)
+	}
+	energy := w.leastEnergy + w.random.IntN(w.mostEnergy-w.leastEnergy+1)
+	for ; energy > 1 && (!w.refined || w.holding(snapshot.DoExplore) == NoRule); energy-- {
+		if !w.goOn() {
+			break
+		}
+	}
+	w.judge()
+}
+
+func (w *walk) begin() {
+	w.episode = Episode{Steps: w.episode.Steps[:0], Before: w.search.Cost(), Rule: NoRule}
+	w.kicks, w.refined, w.gainer, w.began = w.kicks[:0], false, -1, w.spent()
+	w.state.Worsening = 0
+	w.stamp++
+}
+
+// holding is the first rule with an action whose condition holds.
+func (w *walk) holding(action snapshot.Action) int {
+	for _, i := range w.rules[action] {
+		if w.Snapshot.Rules[i].When.Holds(&w.state) {
+			return i
+		}
+	}
+	return NoRule
+}
+
+// kick starts an episode with an explore operator, if the graph leads to one.
+func (w *walk) kick() bool {
+	for _, from := range [...]int{w.role, snapshot.Start} {
+		for _, rationed := range [...]bool{true, false} {
+			w.offers = w.offers[:0]
+			if rule := w.offerEdges(w.exitsOf(from)[snapshot.Explore], rationed); len(w.offers) > 0 {
+				w.take(w.draw(), rule)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// restart starts an episode from nothing: a random solution, which an entry's operator builds on.
+func (w *walk) restart(rule int) {
+	w.episode.Restart = true
+	if w.state.Episodes > 0 {
+		w.search.Restart()
+		w.state.Restarts++
+	}
+	entries := w.exitsOf(snapshot.Start)
+	for _, edges := range [...][]int{w.exitsOf(w.role)[snapshot.Restart], entries[snapshot.Restart], entries[snapshot.Explore], entries[snapshot.Refine]} {
+		w.offers = w.offers[:0]
+		if w.offerEdges(edges, false); len(w.offers) > 0 {
+			w.take(w.draw(), rule)
+			return
+		}
+	}
+}
+
+// goOn takes the path's next step, if it has one. Until it has begun to refine, it may explore on.
+func (w *walk) goOn() bool {
+	w.offers = w.offers[:0]
+	exits := w.exitsOf(w.role)
+	rule := w.offerRefining(exits[snapshot.Refine])
+	if !w.refined && (len(w.offers) > 0 || len(exits[snapshot.Refine]) == 0) {
+		w.offerEdges(exits[snapshot.Explore], true)
+	}
+	if len(w.offers) == 0 {
+		return false
+	}
+	w.take(w.draw(), rule)
+	return true
+}
+
+// take follows an edge and calls an operator of the role that it leads to.
+func (w *walk) take(o offer, rule int) {
+	w.edge, w.role = o.edge, w.Snapshot.Edges[o.edge].To
+	role, worker := &w.Snapshot.Schema.Roles[w.role], &w.workers[o.operator]
+	situation, before, began := w.situation(o.operator), w.search.Cost(), w.spent()
+	if w.opts.Observe != nil {
+		w.episode.Steps = append(w.episode.Steps, Step{Edge: o.edge, Operator: o.operator, Rule: rule, State: w.state, Before: before})
+		defer w.completeStep(began)
+	}
+	w.visited[w.role], w.state.Level = int(w.state.Episodes)+1, float64(role.Level)
+	w.call(o.operator)
+	gain := w.gainSince(before)
+	switch {
+	case role.Phase == snapshot.Explore:
+		w.kicks = append(w.kicks, o.operator)
+	case role.Phase == snapshot.Refine:
+		if w.refined = true; gain < 0 {
+			w.search.Undo()
+		}
+		w.settle(o.operator, situation, gain, began)
+	}
+	if w.state.Stagnation++; gain > 0 {
+		w.state.Stagnation, w.gainer = 0, o.operator
+		w.stamp++
+	} else if role.Phase == snapshot.Refine {
+		worker.exhaustedOn = w.stamp
+	}
+	w.measureCost()
+}
+
+// call runs an operator, and sets it aside if it fails. One that has used up the fuel of a call
+// while it was improving the solution has not failed, and is called again.
+func (w *walk) call(op int) {
+	for {
+		before := w.search.Cost()
+		err := w.search.Apply(&w.workers[op].Operator)
+		if err == nil {
+			return
+		}
+		if failure, _ := errors.AsType[*interp.Error](err); failure.Status != interp.OutOfFuel || w.gainSince(before) <= 0 {
+			w.workers[op].setAside = true
+			w.failures = append(w.failures, Failure{op, failure.Status.String(), failure.Error()})
+			w.search.Undo()
+			return
+		}
+	}
+}
+
+// gainSince is how much the solution in hand is better than a cost, beyond rounding.
+func (w *walk) gainSince(cost float64) float64 {
+	if gain := cost - w.search.Cost(); math.Abs(gain) > w.search.Tolerance() {
+		return gain
+	}
+	return 0
+}
+
+func (w *walk) measureCost() {
+	cost := w.search.Cost()
+	_, best := w.search.Best()
+	w.state.Gap, w.state.Worsening = excess(cost, best), excess(cost, w.episode.Before)
+}
+
+func excess(cost, reference float64) float64 {
+	return max(cost-reference, 0) / max(math.Abs(reference), 1e-9)
+}
+
+// judge keeps what the episode ended on, or goes back to where it began.
+func (w *walk) judge() {
+	e, gain := &w.episode, w.gainSince(w.episode.Before)
+	e.After = w.search.Cost()
+	if gain < 0 && !e.Restart {
+		w.state.Setback = w.setbacks.rank(-gain, w.random.Float64())
+		e.Rule = w.holding(snapshot.DoAccept)
+	}
+	if e.Accepted = gain >= 0 || e.Restart || e.Rule != NoRule; e.Accepted {
+		w.search.Keep()
+	} else {
+		w.search.Revert()
+	}
+	if !e.Restart {
+		for _, op := range w.kicks {
+			w.settle(op, first, gain, w.began)
+		}
+	}
+	w.measureEpisode(gain)
+	w.report()
+}
+
+func (w *walk) measureEpisode(gain float64) {
+	const memory = 32
+	s := &w.state
+	recent := func(share *float64, happened bool) {
+		if *share -= *share / memory; happened {
+			*share += 1.0 / memory
+		}
+	}
+	recent(&s.Diversity, gain != 0)
+	recent(&s.ImprovementRate, gain > 0)
+	s.Episodes++
+	if s.FailedEpisodes++; w.episode.Restart || w.gainSince(w.bestOfRestart) > 0 {
+		s.FailedEpisodes, w.bestOfRestart = 0, w.search.Cost()
+	}
+	w.search.Stagnation = int(s.FailedEpisodes)
+	s.BudgetLeft = w.budgetLeft()
+	w.measureCost()
+}
+
+func (w *walk) completeStep(began spending) {
+	step, now := &w.episode.Steps[len(w.episode.Steps)-1], w.spent()
+	step.After, step.Fuel, step.Evaluations = w.search.Cost(), now.fuel-began.fuel, now.evaluations-began.evaluations
+}
+
+func (w *walk) report() {
+	if w.opts.Observe != nil {
+		w.episode.Fuel = w.search.Fuel() - w.began.fuel
+		_, w.episode.Best = w.search.Best()
+		w.opts.Observe(&w.episode)
+		w.episode.Steps = w.episode.Steps[:0]
+	}
+}
+
+func (w *walk) reportCutEpisode() {
+	if len(w.episode.Steps) > 0 {
+		w.episode.After = w.search.Cost()
+		w.episode.Accepted = w.episode.After <= w.episode.Before
+		w.report()
+	}
+}

@@ -1,0 +1,112 @@
+package operator
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"geak/compile"
+	"geak/interp"
+	"geak/interp/rng"
+	"geak/runtime/binding"
+)
+
+// The arguments of an operator.
+const (
+	solutionArg = iota
+	contextArg
+)
+
+// callFuel is the price of starting an operator and taking its result.
+const callFuel = 60
+
+// Operator is a compiled operator as one search uses it.
+type Operator struct {
+	Program *compile.Program
+	Key     uint64    // tells its random stream from those of the search's other operators
+	Print   io.Writer // may be nil
+
+	machine *interp.Machine
+	reader  reader
+}
+
+// Apply runs an operator on the solution in hand, and takes its result in hand. An error is an
+// *interp.Error, and leaves in hand the last solution that the operator showed to ctx.
+func (s *Search) Apply(op *Operator) error {
+	s.Spend(callFuel)
+	s.calls++
+	s.save(lentCopy)
+	s.save(stepCopy)
+	lent := &s.copies[lentCopy]
+	result, err := s.run(op)
+	if err != nil {
+		lent.fallBehind()
+		return err
+	}
+	list, inHand := result.Ints(), result.Mark() == s.version
+	if inHand && &list[0] == &lent.list[0] {
+		lent.caughtUp()
+		return nil
+	}
+	if lent.fallBehind(); inHand || s.adopt(list) {
+		return nil
+	}
+	return &interp.Error{Status: interp.InvalidResult, Line: result.Line, Message: "the result " + s.whyInvalid(list)}
+}
+
+func (s *Search) run(op *Operator) (interp.Result, error) {
+	m := s.machineOf(op)
+	left, before := s.budget.Fuel-s.used, m.FuelUsed()
+	m.SetFuel(min(left, s.allowance))
+	m.SetInts(solutionArg, s.copies[lentCopy].list)
+	m.SetMark(solutionArg, s.version)
+	s.running = op
+	defer func() {
+		s.used += m.FuelUsed() - before
+		s.call = nil
+	}()
+	result, err := m.Run()
+	if err == nil {
+		return result, nil
+	}
+	failure, _ := errors.AsType[*interp.Error](err)
+	if failure.Status == interp.Stopped || failure.Status == interp.OutOfFuel && left < s.allowance {
+		binding.Abort(binding.ErrSpent)
+	}
+	if failure.Status == interp.OutOfFuel {
+		// The whole allowance counts, so that a repeat by fuel meets this limit before its own.
+		before = m.FuelUsed() - s.allowance
+		failure.Message = fmt.Sprintf("out of fuel after %d units in one call: the operator loops without end or does too much work", s.allowance)
+	}
+	return result, failure
+}
+
+func (s *Search) machineOf(op *Operator) *interp.Machine {
+	if op.machine == nil {
+		op.machine = interp.NewMachine()
+		op.machine.Reset(op.Program.Code, interp.Config{Seed: rng.Derive(s.seed, "operator", op.Key), Print: op.Print, Stop: s.budget.Stop})
+		op.machine.SetHost(contextArg, s)
+	}
+	return op.machine
+}
+
+// whyInvalid completes a sentence about a list that is no solution.
+func (s *Search) whyInvalid(list []int64) string {
+	n := len(s.state.List)
+	if len(list) != n {
+		return fmt.Sprintf("has %d elements, and a solution has %d", len(list), n)
+	}
+	if s.state.Pos != nil {
+		seen := make([]bool, n)
+		for _, e := range list {
+			if e < 0 || e >= int64(n) {
+				return fmt.Sprintf("holds %d, and the elements are 0 to %d", e, n-1)
+			}
+			if seen[e] {
+				return fmt.Sprintf("holds %d twice", e)
+			}
+			seen[e] = true
+		}
+	}
+	return "is not a valid solution: test it with ctx.valid"
+}

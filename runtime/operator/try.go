@@ -1,0 +1,87 @@
+package operator
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"geak/compile"
+	"geak/interp"
+	"geak/runtime/binding"
+	"geak/runtime/eval"
+	"geak/runtime/problem"
+)
+
+// Trial is one call of an operator on a random solution.
+type Trial struct {
+	Start, Solution problem.Solution `json:"-"`
+	// Before and After are costs as operators see them. In a Job's Detail they are the instance's own.
+	Before, After float64
+	Fuel          int64
+}
+
+// Try calls an operator once, on a solution that the seed draws. With fuel 0 it has the
+// allowance that it would have in a search. The operator's failure is an *interp.Error.
+func Try(program *compile.Program, inst problem.Instance, seed uint64, fuel int64) (Trial, error) {
+	return try(&Operator{Program: program}, inst, seed, fuel, nil)
+}
+
+func try(op *Operator, inst problem.Instance, seed uint64, fuel int64, stop func() bool) (trial Trial, err error) {
+	bindable, err := binding.For(inst)
+	if err != nil {
+		return trial, err
+	}
+	s := NewSearch(bindable, Budget{Stop: stop}, seed)
+	aborted := binding.Guard(func() {
+		if s.Start(); fuel > 0 {
+			s.allowance = fuel
+		}
+		trial.Start, trial.Before = s.binding.Decode(s.Solution()), s.Cost()
+		err = s.Apply(op)
+		trial.Solution, trial.After = s.binding.Decode(s.Solution()), s.Cost()
+	})
+	trial.Fuel = s.Fuel()
+	if errors.Is(aborted, binding.ErrSpent) {
+		return trial, &interp.Error{Status: interp.Stopped, Message: "stopped"}
+	} else if aborted != nil {
+		return trial, aborted
+	}
+	return trial, err
+}
+
+// Job is the eval.Job that tries an operator. Its result's Detail is a Trial.
+type Job struct {
+	Source string
+	Fuel   int64 // 0: the allowance that a search gives
+}
+
+func init() { eval.Register[Job]() }
+
+// Kind implements eval.Job.
+func (*Job) Kind() string { return "operator" }
+
+type sourceKey string
+
+// Run implements eval.Job.
+func (j *Job) Run(ctx context.Context, w *eval.Worker, inst problem.Instance, seed uint64) eval.Result {
+	program, err := eval.Cached(w, sourceKey(j.Source), func() (*compile.Program, error) {
+		return compile.Source(j.Source, Slot(), compile.Options{})
+	})
+	if err != nil {
+		return eval.Failed(err)
+	}
+	var printed strings.Builder
+	trial, err := try(&Operator{Program: program, Print: &printed}, inst, seed, j.Fuel, eval.Stop(ctx))
+	if err == nil {
+		trial.Before, err = inst.Cost(trial.Start)
+	}
+	if err == nil {
+		trial.After, err = inst.Cost(trial.Solution)
+	}
+	result := eval.Result{Solution: trial.Solution}.WithDetail(trial)
+	if err != nil {
+		result = eval.Failed(err)
+	}
+	result.Fuel, result.Output = trial.Fuel, printed.String()
+	return result
+}
