@@ -397,3 +397,9 @@ func indexUnusualAVX2(a *uint64, n int, w uint64) (index int)
 
 //go:noescape
 func sortNetworkAVX2(a *uint64, n int)
+
+//go:noescape
+func narrowAVX2(dst *float32, a *uint64, scale float64, n int)
+
+//go:noescape
+func drawEachAVX2(draws *uint64, count int, width int, weights *float32, needs *int32, scratch *float32)

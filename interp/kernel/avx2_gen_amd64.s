@@ -8250,3 +8250,183 @@ finish_done:
 sorted:
 	VZEROUPPER
 	RET
+
+// func narrowAVX2(dst *float32, a *uint64, scale float64, n int)
+// Requires: AVX, AVX2
+TEXT ·narrowAVX2(SB), NOSPLIT, $0-32
+	MOVQ         dst+0(FP), AX
+	MOVQ         a+8(FP), CX
+	VBROADCASTSD scale+16(FP), Y0
+	XORL         DX, DX
+	MOVQ         n+24(FP), BX
+	CMPQ         DX, BX
+	JGE          group_done
+
+group:
+	VMULPD     (CX)(DX*8), Y0, Y1
+	VCMPPD     $0x11, all3910000000000000<>+0(SB), Y1, Y2
+	VPANDN     Y1, Y2, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, (AX)(DX*4)
+	ADDQ       $0x04, DX
+	CMPQ       DX, BX
+	JL         group
+
+group_done:
+	VZEROUPPER
+	RET
+
+DATA all3910000000000000<>+0(SB)/8, $0x3910000000000000
+DATA all3910000000000000<>+8(SB)/8, $0x3910000000000000
+DATA all3910000000000000<>+16(SB)/8, $0x3910000000000000
+DATA all3910000000000000<>+24(SB)/8, $0x3910000000000000
+GLOBL all3910000000000000<>(SB), RODATA|NOPTR, $32
+
+// func drawEachAVX2(draws *uint64, count int, width int, weights *float32, needs *int32, scratch *float32)
+// Requires: AVX, AVX2, CMOV, POPCNT
+TEXT ·drawEachAVX2(SB), NOSPLIT, $0-48
+	MOVQ width+16(FP), AX
+	MOVQ needs+32(FP), CX
+	SHLQ $0x02, AX
+	MOVQ draws+0(FP), DX
+	MOVQ scratch+40(FP), BX
+	MOVQ count+8(FP), SI
+
+sum:
+	XORL         R8, R8
+	MOVQ         8(DX), DI
+	IMULQ        AX, DI
+	MOVQ         weights+24(FP), R9
+	ADDQ         R9, DI
+	VPBROADCASTD 16(DX), Y0
+	VMOVUPD      all0000000000000000<>+0(SB), Y1
+	VMOVUPD      all0000000000000000<>+0(SB), Y2
+	CMPQ         R8, AX
+	JGE          classes_done
+
+classes:
+	VMOVUPD  (CX)(R8*1), Y3
+	VPCMPGTD Y0, Y3, Y3
+	VPANDN   (DI)(R8*1), Y3, Y3
+	VADDPS   Y3, Y1, Y1
+	VMOVUPS  Y1, (BX)(R8*1)
+	VMOVUPD  32(CX)(R8*1), Y3
+	VPCMPGTD Y0, Y3, Y3
+	VPANDN   32(DI)(R8*1), Y3, Y3
+	VADDPS   Y3, Y2, Y2
+	VMOVUPS  Y2, 32(BX)(R8*1)
+	ADDQ     $0x40, R8
+	CMPQ     R8, AX
+	JL       classes
+
+classes_done:
+	ADDQ AX, CX
+	ADDQ $0x18, DX
+	ADDQ AX, BX
+	DECQ SI
+	JNZ  sum
+	MOVQ draws+0(FP), CX
+	MOVQ scratch+40(FP), DX
+	MOVQ count+8(FP), BX
+
+class:
+	VMOVUPD      -32(DX)(AX*1), Y0
+	VADDPS       -64(DX)(AX*1), Y0, Y1
+	VPSLLQ       $0x20, Y1, Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPD      all0000000000000000<>+0(SB), Y2
+	VSHUFPS      $0x50, Y1, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VPERMILPS    $0xff, Y1, Y2
+	VPERM2F128   $0x08, Y2, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VPERMILPS    $0xff, Y1, Y2
+	VPERMPD      $0xff, Y2, Y2
+	VPBROADCASTD (CX), Y3
+	VPSRLD       $0x08, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       all3380000033800000<>+0(SB), Y3, Y3
+	VMULPS       Y2, Y3, Y3
+	VCMPPS       $0x11, all2180000021800000<>+0(SB), Y2, Y2
+	VPAND        all7fc000007fc00000<>+0(SB), Y2, Y2
+	VPOR         Y2, Y3, Y2
+	XORL         SI, SI
+	VSUBPS       Y0, Y1, Y0
+	VCMPPS       $0x1a, Y2, Y1, Y1
+	VMOVMSKPS    Y1, DI
+	POPCNTQ      DI, DI
+	ADDQ         DI, SI
+	VCMPPS       $0x1a, Y2, Y0, Y0
+	VMOVMSKPS    Y0, DI
+	POPCNTQ      DI, DI
+	ADDQ         DI, SI
+	MOVL         SI, 20(CX)
+	ADDQ         $0x18, CX
+	ADDQ         AX, DX
+	DECQ         BX
+	JNZ          class
+	MOVQ         draws+0(FP), CX
+	MOVQ         scratch+40(FP), DX
+	MOVQ         count+8(FP), BX
+
+column:
+	MOVL         20(CX), SI
+	MOVL         $-1, 20(CX)
+	CMPQ         SI, $0x10
+	JGE          undecided
+	IMUL3Q       $0x11, SI, SI
+	ANDQ         $0x1e, SI
+	ADDQ         SI, SI
+	LEAQ         -64(AX)(SI*1), DI
+	CMPL         (DX)(DI*1), $0x00
+	JEQ          undecided
+	VPBROADCASTD 4(CX), Y0
+	VPSRLD       $0x08, Y0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       all3380000033800000<>+0(SB), Y0, Y0
+	VMULSS       (DX)(DI*1), X0, X0
+	VMOVD        X0, R8
+	ADDQ         DX, SI
+	LEAQ         (AX), R9
+
+bisect:
+	MOVQ    R9, DI
+	SHRQ    $0x01, DI
+	ANDQ    $-64, DI
+	JZ      bisected
+	SUBQ    DI, R9
+	LEAQ    (SI)(DI*1), R10
+	CMPL    R8, -64(SI)(DI*1)
+	CMOVQGE R10, SI
+	JMP     bisect
+
+bisected:
+	SUBQ DX, SI
+	SHRQ $0x02, SI
+	MOVL SI, 20(CX)
+
+undecided:
+	ADDQ $0x18, CX
+	ADDQ AX, DX
+	DECQ BX
+	JNZ  column
+	VZEROUPPER
+	RET
+
+DATA all3380000033800000<>+0(SB)/8, $0x3380000033800000
+DATA all3380000033800000<>+8(SB)/8, $0x3380000033800000
+DATA all3380000033800000<>+16(SB)/8, $0x3380000033800000
+DATA all3380000033800000<>+24(SB)/8, $0x3380000033800000
+GLOBL all3380000033800000<>(SB), RODATA|NOPTR, $32
+
+DATA all2180000021800000<>+0(SB)/8, $0x2180000021800000
+DATA all2180000021800000<>+8(SB)/8, $0x2180000021800000
+DATA all2180000021800000<>+16(SB)/8, $0x2180000021800000
+DATA all2180000021800000<>+24(SB)/8, $0x2180000021800000
+GLOBL all2180000021800000<>(SB), RODATA|NOPTR, $32
+
+DATA all7fc000007fc00000<>+0(SB)/8, $0x7fc000007fc00000
+DATA all7fc000007fc00000<>+8(SB)/8, $0x7fc000007fc00000
+DATA all7fc000007fc00000<>+16(SB)/8, $0x7fc000007fc00000
+DATA all7fc000007fc00000<>+24(SB)/8, $0x7fc000007fc00000
+GLOBL all7fc000007fc00000<>(SB), RODATA|NOPTR, $32

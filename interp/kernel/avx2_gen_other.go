@@ -269,3 +269,9 @@ func indexBelowAVX2(a *uint64, n int, w uint64) (index int) { panic(noAVX2) }
 func indexUnusualAVX2(a *uint64, n int, w uint64) (index int) { panic(noAVX2) }
 
 func sortNetworkAVX2(a *uint64, n int) { panic(noAVX2) }
+
+func narrowAVX2(dst *float32, a *uint64, scale float64, n int) { panic(noAVX2) }
+
+func drawEachAVX2(draws *uint64, count int, width int, weights *float32, needs *int32, scratch *float32) {
+	panic(noAVX2)
+}

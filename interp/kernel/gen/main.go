@@ -25,6 +25,7 @@ func main() {
 	emitSums()
 	emitSearches()
 	emitSort()
+	emitDraws()
 	writeAssembly()
 }
 

@@ -64,7 +64,7 @@ func result(name string) operand.Mem {
 
 func label(name string) op { return operand.LabelRef(name) }
 
-func counter() reg.Register {
+func counter() reg.GPVirtual {
 	i := asm.GP64()
 	asm.XORL(i.As32(), i.As32())
 	return i

@@ -1,0 +1,154 @@
+package aco
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"geak/runtime/problem"
+	"geak/runtime/problem/problemtest"
+)
+
+func inverseDistances(inst problem.Instance) []float64 {
+	h := slices.Clone(problem.MetricOf(inst).Scaled())
+	for i, d := range h {
+		h[i] = 1 / d
+	}
+	return h
+}
+
+func TestAwkwardInstancesAndSettingsGiveValidSolutions(t *testing.T) {
+	var c Colony
+	for _, kind := range []string{problem.KindTSP, problem.KindCVRP} {
+		for _, n := range []int{1, 2, 3, 16, 21} {
+			for _, inst := range problemtest.Instances(kind, n, 1) {
+				for _, s := range []Settings{{13, 20, 1, 1, 0.9}, {3, 400, 1, 5, 0.1}, {3, 20, 20, 20, 1}, {1, 5, 0, 0, 0}} {
+					if _, err := inst.Cost(c.Solve(t.Context(), inst, inverseDistances(inst), s, 1)); err != nil {
+						t.Errorf("%s %s with %v: %v", kind, inst.Name(), s, err)
+					}
+				}
+			}
+		}
+	}
+}
+
+// The lazy weights must stay in proportion to those of the textbook update.
+func TestWeightsFollowThePlainUpdate(t *testing.T) {
+	const n = 7
+	for _, kind := range []string{problem.KindTSP, problem.KindCVRP} {
+		for _, inst := range problemtest.Instances(kind, n, 2) {
+			for _, s := range []Settings{{4, 1, 1, 1, 0.5}, {4, 1, 1.5, 2, 0.9}} {
+				var c Colony
+				h := slices.Repeat([]float64{1, 2, 5, -1}, n*n)[:n*n]
+				c.Solve(t.Context(), inst, h, s, 1)
+				tau := slices.Repeat([]float64{1}, n*n)
+				for range 60 {
+					plainUpdate(&c, tau)
+					c.updateWeights()
+					checkWeights(t, &c, func(e int) float64 { return math.Pow(tau[e], s.Alpha) * math.Pow(max(h[e]+1e-9, 1e-9), s.Beta) })
+					c.iterate(t.Context())
+				}
+			}
+		}
+	}
+}
+
+func plainUpdate(c *Colony, tau []float64) {
+	for e := range tau {
+		tau[e] *= c.Decay
+	}
+	start := 0
+	for _, end := range c.ends {
+		path := c.steps[start:end]
+		for k, to := range path[1:] {
+			tau[int(path[k])*c.n+int(to)] += 1 / max(c.length(path), 1e-9)
+			if c.bothWays {
+				tau[int(to)*c.n+int(path[k])] += 1 / max(c.length(path), 1e-9)
+			}
+		}
+		start = end
+	}
+	for e := range tau {
+		tau[e] = max(tau[e], c.floor)
+	}
+}
+
+func checkWeights(t *testing.T, c *Colony, plain func(edge int) float64) {
+	t.Helper()
+	for from := range c.n {
+		row := c.weights[from*c.width:][:c.n]
+		top := slices.Index(row, slices.Max(row))
+		for to, w := range row {
+			got, want := float64(w)/float64(row[top]), plain(from*c.n+to)/plain(from*c.n+top)
+			if to != from && want > 1e-30 && math.Abs(got/want-1) > 1e-6 {
+				t.Fatalf("edge %d to %d weighs %v, not %v", from, to, got, want)
+			}
+		}
+	}
+}
+
+// probability is the chance of a path under the definition of the Ant System.
+func probability(inst problem.Instance, h []float64, path []int32) float64 {
+	n, p := inst.Size(), 1.0
+	routes, _ := inst.(*problem.CVRP)
+	var route []int
+	for k := 1; k < len(path)-1; k++ {
+		from, total := int(path[k-1]), 0.0
+		if route = append(route, from); from == 0 {
+			route = route[:0]
+		}
+		for to := range n {
+			open := !slices.Contains(path[:k], int32(to))
+			if routes != nil {
+				longer, load := append(slices.Clone(route), to), int64(0)
+				for _, customer := range longer {
+					load += routes.Demands[customer]
+				}
+				open = open && load <= routes.Capacity && routes.WithinLimit(routes.RouteLength(longer), len(longer)) || to == 0 && from != 0
+			}
+			if open {
+				total += h[from*n+to]
+			}
+		}
+		p *= h[from*n+int(path[k])] / total
+	}
+	if routes == nil {
+		return p / float64(n)
+	}
+	return p
+}
+
+func TestPathsHaveTheirExactProbabilities(t *testing.T) {
+	const n, ants = 5, 40_000
+	h := slices.Repeat([]float64{1, 3, 2, 6}, n*n)[:n*n]
+	h[1*n+2] = 1e80 // float32 cannot tell the rest of this row apart
+	for _, kind := range []string{problem.KindTSP, problem.KindCVRP} {
+		for _, inst := range problemtest.Instances(kind, n, 3) {
+			var c Colony
+			c.Solve(t.Context(), inst, h, Settings{ants, 1, 1, 1, 0.9}, 1)
+			counts, expected, start := map[string]float64{}, map[string]float64{}, 0
+			for _, end := range c.ends {
+				key := fmt.Sprint(c.steps[start:end])
+				if counts[key]++; counts[key] == 1 {
+					expected[key] = ants * probability(inst, h, c.steps[start:end])
+				}
+				start = end
+			}
+			for path, want := range expected {
+				if want < 1e-3 || math.Abs(counts[path]-want) > 5*math.Sqrt(want)+2 {
+					t.Errorf("%s %s: path %s came %v times, not about %v", kind, inst.Name(), path, counts[path], want)
+				}
+			}
+		}
+	}
+}
+
+func TestOnlyTheSolutionIsAllocated(t *testing.T) {
+	var c Colony
+	inst := problem.NewTSP("", problemtest.Metrics(50, 1)["scattered"])
+	h := inverseDistances(inst)
+	if n := testing.AllocsPerRun(2, func() { c.Solve(t.Context(), inst, h, Settings{30, 10, 1, 1, 0.9}, 1) }); n > 1 {
+		t.Errorf("%v allocations", n)
+	}
+}

@@ -1,0 +1,58 @@
+package gls
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"geak/runtime/problem"
+	"geak/runtime/problem/problemtest"
+	"geak/runtime/problem/reference"
+)
+
+func cost(t *testing.T, inst problem.Instance, solution problem.Solution) float64 {
+	t.Helper()
+	cost, err := inst.Cost(solution)
+	if err != nil {
+		t.Fatalf("%s: %v", inst.Name(), err)
+	}
+	return cost
+}
+
+func TestDistanceAsGuideComesCloseToTheReference(t *testing.T) {
+	var search Search
+	for _, n := range []int{1, 2, 3, 4, 5, 60} {
+		for _, inst := range problemtest.Instances(problem.KindTSP, n, 1) {
+			metric := problem.MetricOf(inst)
+			got := cost(t, inst, search.Solve(t.Context(), metric, metric.Scaled(), Settings{Iterations: 200, Moves: 30}))
+			best, _ := reference.Solve(t.Context(), inst, reference.Quick, 1)
+			if want := cost(t, inst, best); got > 1.03*want {
+				t.Errorf("%s costs %v, and the reference %v", inst.Name(), got, want)
+			}
+		}
+	}
+}
+
+func TestUselessGuidesEndNoWorseThanTheFirstDescent(t *testing.T) {
+	var search Search
+	for _, inst := range problemtest.Instances(problem.KindTSP, 20, 2) {
+		for _, value := range []float64{0, -1, math.Inf(1), math.Inf(-1)} {
+			guide := slices.Repeat([]float64{value}, 20*20)
+			first := cost(t, inst, search.Solve(t.Context(), problem.MetricOf(inst), guide, Settings{}))
+			if got := cost(t, inst, search.Solve(t.Context(), problem.MetricOf(inst), guide, Settings{Iterations: 20, Moves: 30})); got > first {
+				t.Errorf("%s under %v: %v after %v", inst.Name(), value, got, first)
+			}
+		}
+	}
+}
+
+// Equation 14 of the PIAC paper.
+func TestPenaltiesGoToTheGreatestUtility(t *testing.T) {
+	triangle := problem.NewMatrixMetric(3, []float64{0, 1, 1, 1, 0, 1, 1, 1, 0}) // it has no move to make
+	var s Search
+	s.Solve(t.Context(), triangle, []float64{0, 7, 2, 0, 0, 0, 0, 1, 0}, Settings{Iterations: 1, Moves: 1})
+	got := []float32{s.penalties[s.edge(0, 1)], s.penalties[s.edge(2, 0)], s.penalties[s.edge(1, 2)]}
+	if want := []float32{0.7 * patience, 0.2 * patience, 0.1 * patience}; !slices.Equal(got, want) {
+		t.Errorf("penalties %v, want %v", got, want)
+	}
+}
