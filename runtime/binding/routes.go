@@ -1,6 +1,8 @@
 package binding
 
 import (
+	"slices"
+
 	"geak/runtime/problem"
 )
 
@@ -60,8 +62,13 @@ func depotsFor(inst *problem.CVRP) int {
 	return 1 + vehicles + vehicles/16
 }
 
+// Fast depends on the solution in hand: moves are slow to price while it has a route to split.
 func (r *routes) Fast(a Ability) bool {
-	return a == Swaps || a == Inserts || a == Locality || a == Reinserts || a == Reversals && r.symmetric
+	if a == Swaps || a == Inserts || a == Reversals && r.symmetric {
+		r.refresh()
+		return !r.broken
+	}
+	return a == Locality || a == Reinserts
 }
 
 func (r *routes) Weight(e int64) float64 { return float64(r.demand[r.node[e]]) }
@@ -194,10 +201,27 @@ func (r *routes) Delta(m Move) float64 {
 		return r.linkDelta(m)
 	}
 	list := r.state.List
-	from, to := r.sums[m.Lo].depotBefore+1, r.sums[m.Hi+2].depotAfter
-	r.trial = m.Rearrange(append(r.trial[:0], list[from:m.Lo]...), list)
+	from, to := r.sums[m.Lo].depotBefore, r.sums[m.Hi+2].depotAfter
+	r.trial = append(r.trial[:0], list[from+1:m.Lo]...)
+	if r.broken || !r.symmetric {
+		r.trial = append(m.Rearrange(r.trial, list), list[m.Hi+1:to]...)
+		return r.Evaluate(r.trial) - r.Evaluate(list[from+1:to])
+	}
+	// The routes that lie wholly within a piece cost what they did, and are left out.
+	before := r.sums[to+1].length - r.sums[from+1].length
+	pieces, count := m.Pieces()
+	for _, piece := range pieces[:count] {
+		lo, hi, at := min(piece.First, piece.Last), max(piece.First, piece.Last), len(r.trial)
+		if first, last := r.sums[lo+1].depotAfter, r.sums[hi+1].depotBefore; first < last {
+			before -= r.sums[last+1].length - r.sums[first+1].length
+			r.trial, lo = append(r.trial, list[lo:first]...), last
+		}
+		if r.trial = append(r.trial, list[lo:hi+1]...); piece.First > piece.Last {
+			slices.Reverse(r.trial[at:])
+		}
+	}
 	r.trial = append(r.trial, list[m.Hi+1:to]...)
-	return r.Evaluate(r.trial) - r.Evaluate(list[from:to])
+	return r.Evaluate(r.trial) - before
 }
 
 // keepsLimits reports whether the sums show that every route fits after the move.

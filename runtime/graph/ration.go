@@ -27,11 +27,12 @@ func (w *walk) situation(op int) situation {
 	return later
 }
 
-// account holds an operator's recent record, in sums that fade.
+// account holds an operator's recent achievements, in sums that fade.
 type account struct {
-	effort, fruitful float64 // all effort, and that of the calls which gained
-	gain             float64
-	due              float64 // the search's effort from which the operator is within its share again
+	effort, gain float64
+	credit       float64 // its part in the last improvements on the best solution, from 0 to 1
+	earned       float64 // how far it has gone below that solution in this episode
+	due          float64 // the search's effort from which it is within its share again
 }
 
 func (a *account) merit() float64 { return a.gain / max(a.effort, 1) }
@@ -66,22 +67,20 @@ func (w *walk) settle(op int, where situation, gain float64, began spending) {
 	if w.phase(op) == snapshot.Explore {
 		keep = 1 - 1.0/4096 // few kicks gain
 	}
-	a.effort, a.fruitful, a.gain = float64(keep*a.effort)+effort, float64(keep*a.fruitful), float64(keep*a.gain)
-	if gain > 0 {
-		a.fruitful, a.gain = a.fruitful+effort, a.gain+gain
-	}
+	a.effort, a.gain = float64(keep*a.effort)+effort, float64(keep*a.gain)+max(gain, 0)
+	a.earned += max(min(gain, w.bestOfRestart-w.search.Cost()), 0)
 	if share := w.share(op, where); share < 1 {
 		a.due = max(a.due, now-float64(effort*savedCalls)) + effort/share
 	}
 }
 
 // share is the part of the effort that an operator may have. Those that open a descent or an episode
-// all face the same task, and are held against the best of them. Later on any gain counts, since
-// the others have failed to make it.
+// all face the same task, and are held against the best of them. Later ones, which may be slow and
+// still the only way forward, get what they have contributed to new best solutions.
 func (w *walk) share(op int, where situation) float64 {
 	a := &w.workers[op].accounts[where]
 	if where != first {
-		return leastShare + float64(1.25*a.fruitful)/max(a.effort, 1)
+		return leastShare + float64(1.25*a.credit)
 	}
 	best, rivals := 0.0, 0
 	for other := range w.workers {
@@ -97,6 +96,18 @@ func (w *walk) share(op int, where situation) float64 {
 		ratio = a.merit() / best
 	}
 	return leastShare + float64(mostFirstShare*ratio*ratio)
+}
+
+// credit shares out an improvement on the best solution among the operators that made it.
+func (w *walk) credit(improvement float64) {
+	const weight = 0.1
+	for op := range w.workers {
+		for where := range situations {
+			a := &w.workers[op].accounts[where]
+			a.credit += float64(weight * (min(a.earned/improvement, 1) - a.credit))
+			a.earned = 0
+		}
+	}
 }
 
 func (w *walk) phase(op int) snapshot.Phase {

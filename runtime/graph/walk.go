@@ -71,7 +71,7 @@ func newWalk(x *Executor, p binding.Bindable, opts Options) *walk {
 // run goes on until the budget aborts it, or nothing is left to try.
 func (w *walk) run() {
 	w.search.Start()
-	w.started = true
+	w.started, w.bestOfRestart = true, w.search.Cost()
 	for w.state.Size > 1 || w.search.Counted() {
 		w.search.Spend(episodeFuel)
 		if w.runEpisode(); len(w.failures) == len(w.workers) || w.exhausted() {
@@ -281,7 +281,11 @@ func (w *walk) measureEpisode(gain float64) {
 	recent(&s.Diversity, gain != 0)
 	recent(&s.ImprovementRate, gain > 0)
 	s.Episodes++
-	if s.FailedEpisodes++; w.episode.Restart || w.gainSince(w.bestOfRestart) > 0 {
+	improvement := w.gainSince(w.bestOfRestart)
+	if improvement > 0 {
+		w.credit(improvement)
+	}
+	if s.FailedEpisodes++; w.episode.Restart || improvement > 0 {
 		s.FailedEpisodes, w.bestOfRestart = 0, w.search.Cost()
 	}
 	w.search.Stagnation = int(s.FailedEpisodes)
