@@ -112,7 +112,9 @@ func (c *Call) release(o *object) {
 func (c *Call) makeRoom(bytes int64) {
 	work := c.collect()
 	if c.bytes+bytes > c.config.Memory {
-		c.resetCaches()
+		if c.site.Name != BatchName { // whose vectors may hold cached objects
+			c.resetCaches()
+		}
 		if c.collect(); c.bytes+bytes > c.config.Memory {
 			c.outOfMemory()
 		}

@@ -22,7 +22,7 @@ type Call struct {
 	caches  []cache
 	stack   []Word // the registers that recursive calls saved
 	frames  []frame
-	lanes   []Word // the vectors of a Batch
+	batch   batchRun
 	printed int
 }
 

@@ -81,6 +81,7 @@ const (
 	OpJumpLessEqualFloat
 	OpJumpNotLessFloat
 	OpJumpNotLessEqualFloat
+	OpJumpFew  // if there are too few ints from A up to B for a Batch
 	OpRepeat   // charge E and jump
 	OpNext     // A += 1; if A < B, charge E and jump
 	OpNextItem // the same, and D = C[A] of a list or set
@@ -113,7 +114,6 @@ type Site struct {
 	Result *types.Type
 	Live   []Reg // the registers that hold objects still needed
 	Host   int   // which argument of the program a method belongs to
-	Batch  *Batch
 }
 
 // Cache describes the results of a piece of code that need not run twice with the same keys.

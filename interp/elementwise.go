@@ -68,6 +68,7 @@ func (c *Call) stretch(v *view, shape []int) view {
 type lane struct {
 	vector []Word
 	value  Word
+	ramp   bool // the vector counts up from value
 }
 
 // laneAt reads run number k of v, through room if it has gaps.
@@ -96,7 +97,7 @@ func (c *Call) whole(i int, like *object) (lane, bool) {
 	return lane{}, false
 }
 
-func zipLanes(op *kernel.Op, dst []Word, a, b lane) {
+func zipLanes(op *kernel.Op, dst []Word, a, b *lane) {
 	switch {
 	case a.vector != nil && b.vector != nil:
 		op.VV(dst, a.vector, b.vector)
@@ -109,7 +110,7 @@ func zipLanes(op *kernel.Op, dst []Word, a, b lane) {
 	}
 }
 
-func selectLanes(dst []Word, mask, a, b lane) {
+func selectLanes(dst []Word, mask, a, b *lane) {
 	switch {
 	case mask.vector == nil:
 		if mask.value == 0 {
@@ -128,7 +129,7 @@ func selectLanes(dst []Word, mask, a, b lane) {
 	}
 }
 
-func (l lane) copyTo(dst []Word) {
+func (l *lane) copyTo(dst []Word) {
 	if l.vector == nil {
 		kernel.Fill(dst, l.value)
 	} else {
@@ -190,13 +191,13 @@ func arrayZip(c *Call) {
 	if a, b, ok := c.vectorPair(); ok {
 		o := c.allocate(c.site.Result, max(len(a.vector), len(b.vector)))
 		c.chargeKernel(op, len(o.data))
-		zipLanes(op, o.data, a, b)
+		zipLanes(op, o.data, &a, &b)
 		c.returnObject(o)
 		return
 	}
 	c.elementwise(func(dst []Word, lanes [3]lane) {
 		c.chargeKernel(op, len(dst))
-		zipLanes(op, dst, lanes[0], lanes[1])
+		zipLanes(op, dst, &lanes[0], &lanes[1])
 	})
 }
 
@@ -219,14 +220,14 @@ func (c *Call) vectorPair() (a, b lane, ok bool) {
 }
 
 func arrayWhere(c *Call) {
-	c.elementwise(func(dst []Word, lanes [3]lane) { selectLanes(dst, lanes[0], lanes[1], lanes[2]) })
+	c.elementwise(func(dst []Word, lanes [3]lane) { selectLanes(dst, &lanes[0], &lanes[1], &lanes[2]) })
 }
 
 func arrayUpdate(c *Call) {
 	o, op := c.mutable(0), c.site.Kernel
 	c.chargeKernel(op, o.size())
 	if other, ok := c.whole(1, o); ok && o.dense() && (other.vector == nil || c.object(1).root() != o.root()) {
-		zipLanes(op, o.words(), lane{vector: o.words()}, other)
+		zipLanes(op, o.words(), &lane{vector: o.words()}, &other)
 		return
 	}
 	source := c.source(1, &o.view, o)
@@ -234,7 +235,8 @@ func arrayUpdate(c *Call) {
 	room := c.scratch(3 * n)
 	o.lines(func(at, k int) {
 		c.work(2 * lineFuel)
-		zipLanes(op, room[:n], c.laneAt(&o.view, k, room[n:]), c.laneAt(&source, k, room[2*n:]))
+		a, b := c.laneAt(&o.view, k, room[n:]), c.laneAt(&source, k, room[2*n:])
+		zipLanes(op, room[:n], &a, &b)
 		c.writeLine(o.data, at, step, room[:n])
 	})
 }

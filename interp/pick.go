@@ -8,6 +8,7 @@ import (
 // one that Text names.
 var pickNatives = []Native{
 	{Name: "array.gather", Run: arrayGather},                     // (vector, indices) or (matrix, index, indices); see gatherLine
+	{Name: "array.gatherreduce", Run: arrayGatherReduce},         // the same of floats, reduced as Text says
 	{Name: "array.pick", Run: arrayPick},                         // (array, indices...)
 	{Name: "array.put", Run: arrayPut, Effects: Mutates},         // (array, indices..., operand)
 	{Name: "array.compress", Run: arrayCompress},                 // (array, mask of its shape)
@@ -64,6 +65,29 @@ func arrayGather(c *Call) {
 	o.setShape(indices.shape())
 	c.gather(o.data, &l, c.flat(indices))
 	c.returnObject(o)
+}
+
+func arrayGatherReduce(c *Call) {
+	l, last := c.gatherLine(false)
+	indices := c.flat(c.object(last))
+	if l.step == 1 && l.length > 0 && len(indices) > 0 {
+		source, result, ok := l.data[l.at:l.at+l.length], 0.0, false
+		switch c.work(len(indices) / 2); c.site.Text {
+		case "add.f":
+			result, ok = kernel.GatherSumF(source, indices)
+		case "min.f":
+			result, ok = kernel.GatherMinF(source, indices)
+		case "max.f":
+			result, ok = kernel.GatherMaxF(source, indices)
+		}
+		if ok {
+			c.ReturnFloat(result)
+			return
+		}
+	}
+	items := c.scratch(len(indices))
+	c.gather(items, &l, indices)
+	c.returnWord(c.reduce(items))
 }
 
 // places gives the shape that indexing by count arrays selects, and where each element lies in the data.

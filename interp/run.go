@@ -272,6 +272,10 @@ func (c *Call) scalars(instrs []Instr, pc int) int {
 			if !(f[in.A] <= f[in.B]) {
 				goto jump
 			}
+		case OpJumpFew:
+			if r[in.B]-r[in.A] < minBatch {
+				goto jump
+			}
 		case OpRepeat:
 			if c.tank < int64(in.E) {
 				return pc

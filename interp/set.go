@@ -139,9 +139,10 @@ func (v *view) flip(item Word) {
 	}
 }
 
-func setAdd(c *Call) {
-	o, item := c.mutable(0), c.word(1)
-	if at, found := c.locate(o.data, c.site.Types[0].Elem, item); !found {
+func setAdd(c *Call) { c.addToSet(c.mutable(0), c.word(1)) }
+
+func (c *Call) addToSet(o *object, item Word) {
+	if at, found := c.locate(o.data, o.typ.Elem, item); !found {
 		c.replace(o, at, at, item)
 		o.flip(item)
 	}

@@ -21,13 +21,23 @@ func (e *emitter) loop(s *ir.Stmt) {
 		body = body[once+1:]
 	}
 	before := e.cost
-	var item *ir.Stmt
-	if len(body) > 0 && s.Watch == nil && loadsItem(body[0], s) {
-		item = body[0]
-		e.body(body[:1])
-		body = body[1:]
+	// A batch may stop at an iteration that it cannot do. If that was for a cache to be filled, it resumes.
+	resumes := slices.ContainsFunc(s.Lanes, func(s *ir.Stmt) bool { return s.Op == interp.LaneRecall })
+	if resumes {
+		e.add(top)
 	}
-	e.add(top)
+	if s.Lanes != nil {
+		e.batch(s, end)
+	}
+	var item *ir.Stmt
+	if !resumes {
+		if len(body) > 0 && s.Watch == nil && loadsItem(body[0], s) {
+			item = body[0]
+			e.body(body[:1])
+			body = body[1:]
+		}
+		e.add(top)
+	}
 	e.body(body)
 	if e.line = s.Line; s.Next != nil {
 		e.copy(s.Outs, s.Next)

@@ -161,8 +161,6 @@ func (e *emitter) body(body []*ir.Stmt) {
 			e.branch(s.Cond, s.When, e.detour(func() { e.goTo(s) }))
 		case ir.Loop:
 			e.loop(s)
-		case ir.Batch:
-			e.batch(s)
 		case ir.Return:
 			last := e.act(interp.OpReturn, s.Args...)
 			last.instr.X, last.ends = int32(s.N), true

@@ -73,7 +73,7 @@ func (e *emitter) absorb(body []*ir.Stmt, uses []int32) {
 		switch {
 		case s.Kind == ir.Repeat:
 			clear(local)
-		case s.Kind != ir.Batch && s.Body != nil:
+		case s.Body != nil:
 			e.absorb(s.Body, uses)
 		case s.Op == ir.OpCheck:
 			tested = s.Args[0]

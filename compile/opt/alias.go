@@ -152,7 +152,7 @@ func analyseAliases(p *ir.Program) *aliases {
 				result(function, s.Args[0])
 			case ir.Func:
 				walk(s.Body, s)
-			case ir.Loop, ir.Batch:
+			case ir.Loop:
 				a.flow(s.Args, s.Outs)
 				a.flow(s.Next, s.Outs)
 				fallthrough

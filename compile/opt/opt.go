@@ -1,7 +1,70 @@
 package opt
 
-import "geak/lang/ir"
+import (
+	"geak/lang/ir"
+	"geak/lang/types"
+)
 
 // Optimise runs all passes on a program that Protect has seen.
 func Optimise(p *ir.Program, args []Arg) {
+	simplify(p)
+	aliases := analyseAliases(p)
+	dropCopies(p, aliases, args)
+	aliases = analyseAliases(p)
+	shareSubexpressions(p, aliases)
+	fuse(p)
+	simplify(p)
+	cacheInvariants(p, aliases, args)
+	hoistInvariants(p, aliases)
+	vectorise(p, aliases)
 }
+
+// substitution maps variables to others that hold the same value.
+type substitution map[int]*ir.Var
+
+// resolve gives what stands for v, with the type that this use of v sees.
+func (m substitution) resolve(v *ir.Var) *ir.Var {
+	other := v
+	for m[other.ID] != nil {
+		other = m[other.ID]
+	}
+	if other == v || types.Equal(other.Type, v.Type) {
+		return other
+	}
+	twin := *other
+	twin.Type = v.Type
+	return &twin
+}
+
+func (m substitution) applyTo(s *ir.Stmt) { s.Uses(func(v **ir.Var) { *v = m.resolve(*v) }) }
+
+// same reports whether two variables are one, or are equal constants.
+func same(a, b *ir.Var) bool { return a.ID == b.ID || a.Const && b.Const && a.Bits == b.Bits }
+
+// definitions gives the statement that assigns each variable.
+func definitions(p *ir.Program) []*ir.Stmt {
+	defs := make([]*ir.Stmt, p.Vars)
+	ir.Walk(p.Body, func(s *ir.Stmt) { s.Defs(func(v *ir.Var) { defs[v.ID] = s }) })
+	return defs
+}
+
+// countUses counts the places that read each variable.
+func countUses(p *ir.Program) []int {
+	uses := make([]int, p.Vars)
+	ir.Walk(p.Body, func(s *ir.Stmt) { s.Uses(func(v **ir.Var) { uses[(*v).ID]++ }) })
+	return uses
+}
+
+// rewriteBodies replaces each list of statements, the inner ones first.
+func rewriteBodies(body []*ir.Stmt, rewrite func([]*ir.Stmt) []*ir.Stmt) []*ir.Stmt {
+	for _, s := range body {
+		if s.Body != nil {
+			s.Body = rewriteBodies(s.Body, rewrite)
+		}
+	}
+	return rewrite(body)
+}
+
+func isJump(s *ir.Stmt) bool { return s.Kind == ir.Jump || s.Kind == ir.Branch }
+
+func sameType(a, b *ir.Var) bool { return types.Equal(a.Type, b.Type) }

@@ -46,7 +46,6 @@ const (
 	Leave              // end a Func's call with Args[0]
 	Cached             // run Body, which assigns Outs, unless it already ran with the key Args since the last Forget
 	Forget             // empty the cache of the Cached statement Target
-	Batch              // a counted Loop whose Body is vector statements, run on many iterations at a time
 	Repeat             // the statements before it in a loop's Body run in the first iteration only
 )
 
@@ -80,6 +79,9 @@ type Stmt struct {
 	Index, Start, Stop *Var
 	// Watch is the container that a loop walks, whose length may change meanwhile.
 	Watch *Var
+	// Lanes, if set, does the work of many iterations of a counted loop at a time. Its statements are Do with
+	// the operations of interp.Batch, on vectors that hold a value for each iteration.
+	Lanes []*Stmt
 }
 
 // Shared is an object that Python would keep between calls, so that changing it would be state.

@@ -9,7 +9,7 @@ import (
 
 var kindNames = [...]string{
 	Do: "", Label: "label", Jump: "jump", Branch: "branch", Loop: "loop", Return: "return", Fail: "fail",
-	Func: "func", Call: "call", Leave: "leave", Cached: "cached", Forget: "forget", Batch: "batch",
+	Func: "func", Call: "call", Leave: "leave", Cached: "cached", Forget: "forget",
 	Repeat: "repeat",
 }
 
@@ -59,6 +59,7 @@ func printBody(out *strings.Builder, body []*Stmt, names map[*Stmt]string, inden
 			fmt.Fprint(out, " next ", s.Next)
 		}
 		out.WriteByte('\n')
+		printBody(out, s.Lanes, names, indent+"| ")
 		printBody(out, s.Body, names, indent+"  ")
 	}
 }

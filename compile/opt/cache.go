@@ -1,0 +1,166 @@
+package opt
+
+import (
+	"slices"
+
+	"geak/lang/ir"
+	"geak/lang/types"
+)
+
+// cacheInvariants finds costly runs of pure statements whose inputs stay the same through a whole solve or
+// an outer loop, apart from at most two ints such as nodes, and has their results remembered by those ints.
+// Unlike hoisting, this runs nothing that the program would not have run.
+//
+// Depth 0 is the solve, depth 1 a call, and each loop is one deeper.
+func cacheInvariants(p *ir.Program, aliases *aliases, args []Arg) {
+	c := &cacher{
+		aliases: aliases, args: args, defs: definitions(p), uses: countUses(p), budget: 100_000,
+		order: map[*ir.Stmt]int{}, jumps: map[*ir.Stmt]int{}, writers: map[*region]int{},
+		sealed: map[*region]bool{}, results: map[int]dependence{}, forgets: map[*ir.Stmt][]*ir.Stmt{},
+	}
+	ir.Walk(p.Body, func(s *ir.Stmt) {
+		c.order[s] = len(c.order)
+		if v := written(s); v != nil {
+			c.writers[c.of(v)]++
+		} else if isJump(s) {
+			c.jumps[s.Target]++
+		}
+	})
+	first := 1 // with only fixed arguments there is one call
+	if slices.ContainsFunc(args, func(arg Arg) bool { return !arg.Fixed }) {
+		first = 0
+	}
+	p.Body = c.body(p.Body, first)
+}
+
+// dependence says that values stay the same at a depth for as long as the keys do.
+type dependence struct {
+	depth int
+	keys  []*ir.Var
+}
+
+type enclosing struct {
+	loop    *ir.Stmt
+	changed map[*region]bool
+}
+
+type cacher struct {
+	*aliases
+	args    []Arg
+	defs    []*ir.Stmt
+	uses    []int
+	order   map[*ir.Stmt]int
+	jumps   map[*ir.Stmt]int // how many lead to each label
+	writers map[*region]int
+	sealed  map[*region]bool // written only while a run that is the same all solve makes its objects
+	results map[int]dependence
+	forgets map[*ir.Stmt][]*ir.Stmt // by the loop that they go before
+	loops   []enclosing             // number i opens depth i+2
+	budget  int                     // bounds the search in huge programs
+}
+
+// body tries the kinds of cache that are reused most often first, for the depths from first on.
+func (c *cacher) body(body []*ir.Stmt, first int) []*ir.Stmt {
+	depth := len(c.loops) + 1
+	for repeats := depth - first; repeats > 0; repeats-- {
+		for keys := 0; keys <= 2 && depth-repeats-keys >= first; keys++ {
+			body = c.wrapRuns(body, depth-repeats-keys, keys)
+		}
+	}
+	var result []*ir.Stmt
+	for _, s := range body {
+		switch s.Kind {
+		case ir.Cached:
+			s.Body = c.body(s.Body, depth)
+		case ir.Loop:
+			c.loops = append(c.loops, enclosing{s, c.writes(s.Body)})
+			s.Body = c.body(s.Body, first)
+			c.loops = c.loops[:len(c.loops)-1]
+			result = append(result, c.forgets[s]...)
+		}
+		result = append(result, s)
+	}
+	return result
+}
+
+func (c *cacher) wrapRuns(body []*ir.Stmt, depth, maxKeys int) []*ir.Stmt {
+	var result []*ir.Stmt
+	for len(body) > 0 {
+		r := c.longestRun(body, depth, maxKeys)
+		if r.length == 0 {
+			result, body = append(result, body[0]), body[1:]
+			continue
+		}
+		stmts := body[:r.length:r.length]
+		if body = body[r.length:]; r.costly || len(r.keys) == 0 {
+			for _, out := range r.outs {
+				if known, isResult := c.results[out.ID]; !isResult || depth < known.depth {
+					c.results[out.ID] = dependence{depth, r.keys}
+				}
+				c.reach(out, func(r *region) { c.sealed[r] = c.sealed[r] || depth == 0 })
+			}
+		}
+		if !r.costly {
+			result = append(result, stmts...)
+			continue
+		}
+		cached := &ir.Stmt{Kind: ir.Cached, Line: stmts[0].Line, Args: r.keys, Outs: r.outs, Body: stmts}
+		for _, key := range r.keys {
+			c.uses[key.ID]++
+		}
+		for _, out := range r.outs {
+			c.defs[out.ID], c.order[cached] = cached, c.order[stmts[0]]
+		}
+		if depth > 0 {
+			loop := c.loops[depth-1].loop
+			c.forgets[loop] = append(c.forgets[loop], &ir.Stmt{Kind: ir.Forget, Line: loop.Line, Target: cached})
+		}
+		result = append(result, cached)
+	}
+	return result
+}
+
+// steady reports whether the objects of a region keep their content at a depth.
+func (c *cacher) steady(r *region, depth int) bool {
+	if depth == 0 {
+		return !r.written || c.sealed[r]
+	}
+	return !c.loops[depth-1].changed[r]
+}
+
+// keysOf adds to keys the ints that decide v at a depth, and reports whether nothing else does.
+func (c *cacher) keysOf(keys []*ir.Var, v *ir.Var, depth int) ([]*ir.Var, bool) {
+	def := c.defs[v.ID]
+	if c.budget--; c.budget < 0 {
+		return nil, false
+	}
+	if v.Const || def.Op == ir.OpArg && c.args[def.N].Fixed || depth > 0 && c.order[def] < c.order[c.loops[depth-1].loop] {
+		return keys, true
+	}
+	own, decided := c.derive(v, def, depth)
+	// An int of a call's own, such as the current node, would never be the same again.
+	if (!decided || len(own) > 1) && v.Type.Kind == types.IntKind && len(c.loops) > 0 && c.order[def] >= c.order[c.loops[0].loop] {
+		own, decided = []*ir.Var{v}, true
+	}
+	for _, key := range own {
+		if !slices.ContainsFunc(keys, func(other *ir.Var) bool { return other.ID == key.ID }) {
+			keys = append(slices.Clip(keys), key)
+		}
+	}
+	return keys, decided
+}
+
+// derive gives the keys of v from how it is computed.
+func (c *cacher) derive(v *ir.Var, def *ir.Stmt, depth int) (keys []*ir.Var, decided bool) {
+	var inputs []*ir.Var
+	if known, isResult := c.results[v.ID]; isResult && known.depth <= depth {
+		inputs, decided = known.keys, true
+	} else if isPure(def) && def.Op != ir.OpArg && c.stable(v) {
+		inputs, decided = def.Args, true
+		c.reads(def, func(r *region) { decided = decided && c.steady(r, depth) })
+	}
+	for i := 0; decided && i < len(inputs); i++ {
+		keys, decided = c.keysOf(keys, inputs[i], depth)
+	}
+	return keys, decided
+}

@@ -1,0 +1,112 @@
+package opt
+
+import (
+	"slices"
+
+	"geak/interp"
+	"geak/lang/ir"
+)
+
+// run is a stretch of statements that control enters only at the top and leaves only at the bottom, and
+// that changes no object but those it makes.
+type run struct {
+	length int
+	keys   []*ir.Var
+	outs   []*ir.Var
+	costly bool
+}
+
+// runScan is the state of the search for a run.
+type runScan struct {
+	*cacher
+	run
+	depth, maxKeys int
+	inner          map[int]int // for each variable defined so far, how many of its uses were seen
+	defined        []*ir.Var
+	arrived        map[*ir.Stmt]int // the jumps seen to each label that is still ahead
+	wrote          map[*region]int
+	inputs         map[*region]bool
+}
+
+// cheap names the natives that cost no more than looking their result up.
+var cheap = map[string]bool{
+	"array.view": true, "array.swapaxes": true, "array.moveaxis": true, "array.diagonal": true, "array.dense": true,
+	"pack": true, "dict.new": true, "dict.get": true, "dict.find": true, "dict.value": true, "set.contains": true,
+	"int.pow": true, "int.shift": true, "value.less": true, "value.equal": true,
+}
+
+// longestRun gives the longest run at the start of body that stays the same at a depth but for some keys.
+func (c *cacher) longestRun(body []*ir.Stmt, depth, maxKeys int) (best run) {
+	scan := &runScan{cacher: c, depth: depth, maxKeys: maxKeys}
+	for i, s := range body {
+		if !scan.admits(s) {
+			break
+		}
+		if len(scan.arrived) == 0 && !s.Ends() && scan.findOuts() {
+			best = scan.run
+			best.length = i + 1
+		}
+	}
+	return best
+}
+
+func (r *runScan) admits(s *ir.Stmt) bool {
+	switch r.budget--; {
+	case r.budget < 0:
+		return false
+	case s.Kind == ir.Do && (s.Op == ir.OpArg || effects(s)&interp.Acts != 0):
+		return false
+	case s.Kind == ir.Label && r.arrived[s] != r.jumps[s]:
+		return false
+	case s.Kind == ir.Return || s.Kind == ir.Func || s.Kind == ir.Call || s.Kind == ir.Leave:
+		return false
+	}
+	if r.inner == nil {
+		r.inner, r.arrived, r.wrote, r.inputs = map[int]int{}, map[*ir.Stmt]int{}, map[*region]int{}, map[*region]bool{}
+	}
+	if delete(r.arrived, s); isJump(s) {
+		r.arrived[s.Target]++
+	}
+	costly := r.costly
+	r.costly = costly || s.Kind == ir.Loop || isNative(s) && !cheap[s.Op] && written(s) == nil
+	s.Defs(func(v *ir.Var) { r.inner[v.ID], r.defined = 0, append(r.defined, v) })
+	if slices.ContainsFunc(s.Body, func(s *ir.Stmt) bool { return !r.admits(s) }) {
+		return false
+	}
+	if s.Kind == ir.Cached {
+		r.costly = costly
+	}
+	ok := true
+	s.Uses(func(v **ir.Var) { ok = ok && r.input(*v) })
+	if v := written(s); v != nil {
+		r.wrote[r.of(v)]++
+	}
+	for region := range r.wrote {
+		ok = ok && !r.inputs[region]
+	}
+	return ok
+}
+
+// input notes a use, and reports whether the run can depend on it.
+func (r *runScan) input(v *ir.Var) (ok bool) {
+	if _, inside := r.inner[v.ID]; inside {
+		r.inner[v.ID]++
+		return true
+	}
+	r.keys, ok = r.keysOf(r.keys, v, r.depth)
+	r.reach(v, func(region *region) { r.inputs[region], ok = true, ok && r.steady(region, r.depth) })
+	return ok && len(r.keys) <= r.maxKeys
+}
+
+// findOuts lists what is used after the run, and reports whether none of that is changed there.
+func (r *runScan) findOuts() bool {
+	r.outs, r.budget = nil, r.budget-len(r.defined)/16
+	final := true
+	for _, v := range r.defined {
+		if r.inner[v.ID] < r.uses[v.ID] {
+			r.outs = append(r.outs, v)
+			r.reach(v, func(region *region) { final = final && (r.sealed[region] || r.wrote[region] == r.writers[region]) })
+		}
+	}
+	return final
+}
