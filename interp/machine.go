@@ -92,8 +92,10 @@ func (m *Machine) FuelUsed() int64 { return m.call.used() }
 // SetFuel sets how much fuel is left.
 func (m *Machine) SetFuel(left int64) {
 	c := &m.call
-	c.granted = c.used() + min(left, math.MaxInt64-c.used())
-	c.setLeft(c.granted - c.used())
+	used := c.used()
+	left = min(left, math.MaxInt64-used)
+	c.granted = used + left
+	c.setLeft(left)
 }
 
 // Run calls the program with the arguments last set. A failure is an *Error, and leaves the machine usable.
