@@ -32,11 +32,20 @@ func collect(kind types.Kind) func(c *call) *value {
 
 func clearItems(c *call) *value { return c.Do("items.clear", nil, c.Args[0]) }
 
+// placeOf finds argument 1 in a list.
+func placeOf(c *call, list *value) *value {
+	place := c.Find(list, c.Args[1])
+	c.Require(c.Compare(">=", place, c.Int(0)), "the item is not in the list")
+	return place
+}
+
 func listBuiltins() []*Builtin {
-	index := lowered("list.index", "self, item", "the first place of item", func(c *call) *value {
-		place := c.Find(c.Args[0], c.Args[1])
-		c.Require(c.Compare(">=", place, c.Int(0)), "the item is not in the list")
-		return place
+	index := lowered("list.index", "self, item, start=None", "the first place of item", func(c *call) *value {
+		if !c.Has(2) {
+			return placeOf(c, c.Args[0])
+		}
+		rest := c.Index(c.Args[0], c.Slice(c.Args[2], c.None(), c.None()))
+		return c.Binary("+", c.Binary("-", c.Length(c.Args[0], 0), c.Length(rest, 0)), placeOf(c, rest))
 	})
 	count := written("list.count", "self, item", "how often item occurs", "return sum(1 for other in self if other == item)")
 	return []*Builtin{
@@ -61,7 +70,7 @@ func listBuiltins() []*Builtin {
 			return c.Do("list.pop", c.Known(c.Args[0].Type.Elem, c.Args[0]), c.Args[0], c.Integer(c.Args[1], "an index"))
 		}),
 		lowered("list.remove", "self, item", "remove the first occurrence of item", func(c *call) *value {
-			c.Delete(c.Args[0], index.Lower(c))
+			c.Delete(c.Args[0], placeOf(c, c.Args[0]))
 			return c.None()
 		}),
 		lowered("list.sort", "self, key=None, reverse=False", "sort in place, keeping the order of equal items", func(c *call) *value {
@@ -169,6 +178,9 @@ if len(default) > 0 and key not in self:
 value = self[key]
 del self[key]
 return value`),
+		written("dict.popitem", "self", "remove and give the last pair", `
+key = list(self)[-1]
+return key, self.pop(key)`),
 		written("dict.setdefault", "self, key, default=None", "the value of key, which is first set if it is missing", `
 if key not in self:
     self[key] = default

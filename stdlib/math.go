@@ -16,18 +16,21 @@ func mathBuiltins() []*Builtin {
 			}
 			return log(0)
 		}),
+		written("math.hypot", "*coordinates", "the distance from the origin", `
+length = 0.0
+for x in coordinates:
+    length = float(np.hypot(length, x))
+return length`),
 		lowered("math.pow", "x, y", "x ** y as a float", func(c *call) *value {
 			return check.Plain(c.Binary("**", mathArg(c, 0), mathArg(c, 1)))
 		}),
 	}
-	for _, constant := range []struct {
+	for _, number := range []struct {
 		name  string
 		value float64
 	}{{"pi", math.Pi}, {"e", math.E}, {"inf", math.Inf(1)}, {"nan", math.NaN()}} {
 		for _, module := range []string{"math.", "np."} {
-			builtins = append(builtins, property(lowered(module+constant.name, "", "a constant", func(c *call) *value {
-				return c.Float(constant.value)
-			})))
+			builtins = append(builtins, constant(module+number.name, number.value))
 		}
 	}
 	for _, f := range mathFunctions {
@@ -35,7 +38,7 @@ func mathBuiltins() []*Builtin {
 			return mathFunction(c, 0, f.kernel, f.result, f.outside)
 		}))
 	}
-	for _, name := range []string{"atan2", "hypot", "copysign", "fmod"} {
+	for _, name := range []string{"atan2", "copysign", "fmod"} {
 		builtins = append(builtins, lowered("math."+name, "x, y", "as in Python", func(c *call) *value {
 			return check.Plain(c.Zip(name, types.Float, mathArg(c, 0), mathArg(c, 1)))
 		}))

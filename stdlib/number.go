@@ -22,6 +22,10 @@ func numberBuiltins() []*Builtin {
 if ndigits is not None:
     return np.round(x, ndigits)
 return int(np.rint(x)) if isinstance(x, float) else int(x)`),
+		lowered("str", "*values", "the type of strings, for isinstance", func(c *call) *value {
+			c.Errorf("unsupported", check.NoStrings, "str cannot be called")
+			return nil
+		}),
 		lowered("isinstance", "x, kinds", "whether x is of a type, or of one in a tuple", isInstance),
 		lowered("print", "*values, sep=None, end=None", "write to standard error under geak eval, and nowhere else", printValues),
 		lowered("_refuse", "message", "", func(c *call) *value {

@@ -47,7 +47,6 @@ func randomBuiltins() []*Builtin {
 		}),
 		lowered("random.random", "", "a float from 0 up to 1", func(c *call) *value { return draw(c, "random.uniform", types.Float, c.None()) }),
 		written("random.uniform", "a, b", "a float from a up to b", "return a + (b - a) * random.random()"),
-		written("random.gauss", "mu=0.0, sigma=1.0", "a normal variate", "return mu + sigma * np.random.randn()"),
 		written("random.randint", "a, b", "an int from a to b, both included", "return np.random.randint(a, b + 1)"),
 		written("random.randrange", "start, stop=None, step=1", "an int of the range", "return random.choice(range(start, stop, step))"),
 		lowered("random.choice", "seq", "one of the items", func(c *call) *value {
@@ -71,17 +70,13 @@ return [items[i] for i in random._weighted(weights, k)]`),
 		lowered("np.random.randn", "*shape", "standard normal variates", floats("random.normal")),
 		lowered("np.random.standard_normal", "size=None", "standard normal variates", floats("random.normal")),
 		lowered("np.random.standard_exponential", "size=None", "exponential variates of mean 1", floats("random.exponential")),
-		lowered("np.random.randint", "low, high=None, size=None", "ints from low up to high, or from 0 up to low", func(c *call) *value {
+		lowered("np.random.randint", "low, high=None, size=None, dtype=None", "ints from low up to high, or from 0 up to low", func(c *call) *value {
 			if !c.Has(1) {
 				return below(c, c.Args[0], c.Args[2])
 			}
 			return c.Binary("+", c.Args[0], below(c, c.Binary("-", c.Args[1], c.Args[0]), c.Args[2]))
 		}),
-		written("np.random.uniform", "low=0.0, high=1.0, size=None", "floats from low up to high", `
-width = np.subtract(high, low)
-return low + width * np.random.random(np.shape(width) if size is None else size)`),
-		written("np.random.normal", "loc=0.0, scale=1.0, size=None", "normal variates", `
-return loc + np.multiply(scale, np.random.standard_normal(np.shape(np.add(loc, scale)) if size is None else size))`),
+		generator("random.Random", "random"), generator("np.random.default_rng", "np.random"), generator("np.random.RandomState", "np.random"),
 		written("np.random.permutation", "x", "the ints below x, or the rows of x, in random order", `
 if isinstance(x, int):
     return random._distinct(x, x)
@@ -105,4 +100,15 @@ if isinstance(a, int):
     return chosen
 return np.asarray(a)[chosen]`),
 	}
+}
+
+// generator gives a module itself as a generator, since a program has one stream. One made outside any
+// function does not seed it, because that would happen again in each call.
+func generator(name, module string) *Builtin {
+	return lowered(name, "seed=None", "the module "+module+", after seeding it", func(c *call) *value {
+		if c.InFunction() {
+			c.CallBuiltin("random.seed", c.Args[0])
+		}
+		return c.Builtin(module)
+	})
 }

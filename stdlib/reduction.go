@@ -67,17 +67,19 @@ func variance(c *call, a, axis *value) *value {
 }
 
 func reductionBuiltins() (builtins []*Builtin) {
+	options := ", initial=None, where=None"
 	add := func(doc, list string, apply func(c *call, kernel string, a, axis *value) *value) {
 		pairs(list, func(name, kernel string) {
-			builtins = append(builtins, reduction(name, "", doc, func(c *call, a, axis *value) *value { return apply(c, kernel, a, axis) }))
+			builtins = append(builtins, reduction(name, options, doc, func(c *call, a, axis *value) *value { return apply(c, kernel, a, axis) }))
 		})
 	}
 	add("of all elements, or along an axis", "sum:add prod:mul", func(c *call, kernel string, a, axis *value) *value {
-		return reduce(c, kernel, types.Promote(a.Type.Elem, types.Int), a, axis)
+		return partial(c, kernel, types.Promote(a.Type.Elem, types.Int), a, axis)
 	})
 	add("of all elements, or along an axis; NaN wins", "min max amin:min amax:max", func(c *call, kernel string, a, axis *value) *value {
-		return reduce(c, kernel, a.Type.Elem, a, axis)
+		return partial(c, kernel, a.Type.Elem, a, axis)
 	})
+	options = ""
 	add("the index of the first extreme", "argmin argmax", func(c *call, kernel string, a, axis *value) *value {
 		return reduce(c, kernel, types.Int, a, axis)
 	})
@@ -91,21 +93,67 @@ func reductionBuiltins() (builtins []*Builtin) {
 		return c.Compare("==", reduce(c, kernel, types.Int, c.Cast(a, types.Bool), axis), reducedCount(c, a, axis))
 	})
 	pairs("cumsum:add cumprod:mul", func(name, kernel string) {
-		builtins = append(builtins, method(lowered("np."+name, "a, axis=None", "the running totals", func(c *call) *value {
-			return alongLast(c, c.Promoted(array(c, 0), types.Int), c.Args[1], func(a *value) *value {
-				return c.DoVariant("array.accumulate", check.KernelName(kernel, a.Type), a.Type, a)
-			})
-		})))
+		builtins = append(builtins, method(lowered("np."+name, "a, axis=None", "the running totals", accumulate(kernel))))
 	})
 	matmul := lowered("np.matmul", "a, b", "the product of vectors or matrices", product)
 	return append(builtins,
-		reduction("mean", "", "the average of all elements, or along an axis", mean),
+		reduction("mean", ", where=None", "the average of all elements, or along an axis", meanWhere),
+		lowered("np._kept", "reduced, a, axis, keepdims", "", func(c *call) *value {
+			if c.Flag(3) {
+				return keepDims(c, c.Args[0], array(c, 1), c.Args[2])
+			}
+			return c.Args[0]
+		}),
 		reduction("var", ", ddof=0", "the variance", variance),
 		reduction("std", ", ddof=0", "the standard deviation", func(c *call, a, axis *value) *value {
 			return c.Map("sqrt", types.Float, variance(c, a, axis))
 		}),
 		matmul, method(alias("np.dot", matmul)),
 	)
+}
+
+func accumulate(kernel string) func(c *call) *value {
+	return func(c *call) *value {
+		return alongLast(c, c.Promoted(array(c, 0), types.Int), c.Args[1], func(a *value) *value {
+			return c.DoVariant("array.accumulate", check.KernelName(kernel, a.Type), a.Type, a)
+		})
+	}
+}
+
+// partial is reduce with the options initial and where, which are arguments 4 and 5.
+func partial(c *call, kernel string, elem *types.Type, a, axis *value) *value {
+	if !c.Has(4) && !c.Has(5) {
+		return reduce(c, kernel, elem, a, axis)
+	}
+	neutral := c.Args[4]
+	switch {
+	case kernel == "add" || kernel == "mul":
+		neutral = c.Bool(kernel == "mul")
+	case !c.Has(4):
+		c.Errorf("arguments", "add initial=np.inf or -np.inf", "%s needs initial beside where", c.Name)
+	}
+	neutral = c.Cast(c.Number(neutral, "initial"), a.Type.Elem)
+	if c.Has(5) {
+		a = c.CallBuiltin("np.where", c.Args[5], a, neutral)
+	}
+	var result *value
+	if whole := func() *value { return reduce(c, kernel, elem, a, axis) }; a.Type.Rank == 1 || axis.Kind() == types.NoneKind {
+		result = c.Choose(c.Truth(c.Size(a)), whole, func() *value { return c.Cast(neutral, elem) })
+	} else {
+		result = whole()
+	}
+	if c.Has(4) {
+		return c.Zip(kernel, elem, result, c.Cast(c.Number(c.Args[4], "initial"), elem))
+	}
+	return result
+}
+
+func meanWhere(c *call, a, axis *value) *value {
+	if !c.Has(4) {
+		return mean(c, a, axis)
+	}
+	chosen := full(c, shapeOf(c, a), c.Numeric(c.Args[4]), types.Bool)
+	return c.Binary("/", c.CallBuiltin("np.sum", c.CallBuiltin("np.where", chosen, a, c.Int(0)), axis), c.CallBuiltin("np.sum", chosen, axis))
 }
 
 // alongLast applies f, which works along the last axis, along another, or with None to the flat elements.

@@ -1,6 +1,8 @@
 package stdlib
 
 import (
+	"slices"
+
 	"geak/lang/types"
 )
 
@@ -35,6 +37,7 @@ func shapeBuiltins() []*Builtin {
 			c.Store(c.CallBuiltin("np.diagonal", c.Args[0]), everything(c), c.Args[1])
 			return c.None()
 		}),
+		lowered("np.expand_dims", "a, axis", "a view with one more axis, of length 1", expandDims),
 		lowered("np.concatenate", "arrays, axis=0", "arrays joined along an axis", concatenate),
 		lowered("np.ix_", "rows, columns", "indices that select a submatrix", func(c *call) *value {
 			return c.Tuple(c.Index(places(c, 0), c.Tuple(everything(c), c.None())), c.Index(places(c, 1), c.Tuple(c.None(), everything(c))))
@@ -123,7 +126,7 @@ func toList(c *call) *value {
 
 func concatenate(c *call) *value {
 	source := c.Arg(0)
-	parts := source.Literal()
+	var parts []*value
 	if source.Kind() == types.TupleKind {
 		parts = items(c, source)
 	}
@@ -150,4 +153,18 @@ func nonzero(c *call) *value {
 	}
 	indices[0] = flat
 	return c.Tuple(indices...)
+}
+
+func expandDims(c *call) *value {
+	a := c.Array(c.Args[0])
+	rank := int64(a.Type.Rank)
+	axis, known := c.Args[1].ConstInt()
+	switch {
+	case !known || axis > rank || axis < -rank-1:
+		c.Errorf("not-constant", "index with None, as in a[:, None]", "the axis must be a literal from %d to %d", -rank-1, rank)
+	case rank == 0:
+		return array(c, 0)
+	}
+	index := slices.Repeat([]*value{everything(c)}, int((axis+rank+1)%(rank+1)))
+	return c.Index(a, c.Tuple(append(index, c.None())...))
 }

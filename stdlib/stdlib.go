@@ -1,7 +1,8 @@
 // Package stdlib is the table of all that gk programs can call. It feeds the checker, geak doc and prompts.
 //
 // A builtin is lowered in Go to the VM's natives, or written in gk on top of other builtins. Those that
-// most programs use are in Go, since gk text must be parsed when it is first called.
+// most programs use are in Go, since gk text must be parsed when it is first called. The rest are in the
+// folder source, unless they need *args or have no module.
 package stdlib
 
 import (
@@ -24,7 +25,7 @@ var table = sync.OnceValue(func() []*Builtin {
 	return slices.Concat(
 		numberBuiltins(), iterationBuiltins(), foldBuiltins(), containerBuiltins(), mathBuiltins(),
 		ufuncBuiltins(), creationBuiltins(), shapeBuiltins(), reductionBuiltins(), orderBuiltins(),
-		randomBuiltins(), routingBuiltins(),
+		randomBuiltins(), routingBuiltins(), moduleBuiltins(), limitBuiltins(), ufuncMethods(), sourceBuiltins(),
 	)
 })
 

@@ -83,10 +83,14 @@ func ufuncBuiltins() (builtins []*Builtin) {
 	add(2, "of each pair of elements; NaN wins", "minimum:min maximum:max", func(c *call, op string, x []*value) *value {
 		return c.Zip(op, types.Promote(x[0].Type.Scalar(), x[1].Type.Scalar()), x[0], x[1])
 	})
-	add(2, "of each pair of elements, as a float", "arctan2:atan2 hypot copysign logaddexp fmod fmin fmax float_power:pow",
+	add(2, "of each pair of elements, as a float", "arctan2:atan2 hypot copysign logaddexp float_power:pow",
 		func(c *call, op string, x []*value) *value {
 			return c.Zip(op, types.Float, c.Promoted(x[0], types.Float), x[1])
 		})
+	add(2, "of each pair of elements", "fmod fmin fmax", func(c *call, op string, x []*value) *value {
+		both := types.Promote(x[0].Type.Scalar(), x[1].Type.Scalar())
+		return c.Cast(c.Zip(op, types.Float, c.Promoted(x[0], types.Float), x[1]), both)
+	})
 	return append(builtins,
 		ufunc("square", 1, "x * x", func(c *call, x []*value) *value { return c.Binary("**", x[0], c.Int(2)) }),
 		ufunc("reciprocal", 1, "1 / x", func(c *call, x []*value) *value {
@@ -97,11 +101,12 @@ func ufuncBuiltins() (builtins []*Builtin) {
 		}),
 		lowered("np.where", "condition, x=None, y=None", "x where the condition holds, else y; alone, np.nonzero", where),
 		method(lowered("np.clip", "a, a_min=None, a_max=None, out=None, min=None, max=None", "each element held within bounds", clip)),
-		method(written("np.round", "a, decimals=0", "each element rounded; halves go to even", `
-if a is not None and np.asarray(a).dtype != float:
-    return a
-scale = 10.0 ** decimals
-return np.rint(np.multiply(a, scale)) / scale`)),
+		ufunc("gcd", 2, "the greatest common divisor of each pair", func(c *call, x []*value) *value {
+			if !x[0].Type.Scalar().IsInteger() || !x[1].Type.Scalar().IsInteger() {
+				c.Errorf("type-mismatch", "use int(...)", "a greatest common divisor needs ints")
+			}
+			return c.Zip("gcd", types.Int, x[0], x[1])
+		}),
 	)
 }
 
@@ -132,4 +137,29 @@ func clip(c *call) *value {
 		return c.Args[3]
 	}
 	return a
+}
+
+// ufuncMethods are np.add.outer and its like.
+func ufuncMethods() (builtins []*Builtin) {
+	pairs("add subtract multiply divide maximum minimum", func(name, _ string) {
+		builtins = append(builtins, lowered("np."+name+".outer", "a, b", "of each element of a with each of b", func(c *call) *value {
+			a, b := c.Array(c.Args[0]), c.Numeric(c.Args[1])
+			for i := 0; i < b.Type.Rank && a.Type.Rank > 0; i++ {
+				a = c.CallBuiltin("np.expand_dims", a, c.Int(-1))
+			}
+			return c.CallBuiltin("np."+name, a, b)
+		}))
+	})
+	pairs("add:sum multiply:prod maximum:max minimum:min logical_and:all logical_or:any", func(name, reduction string) {
+		builtins = append(builtins, lowered("np."+name+".reduce", "a, axis=0", "the same as np."+reduction+" along an axis", func(c *call) *value {
+			return c.CallBuiltin("np."+reduction, c.Args...)
+		}))
+	})
+	pairs("add maximum:max minimum:min", func(name, kernel string) {
+		builtins = append(builtins, lowered("np."+name+".accumulate", "a, axis=0", "the running results", accumulate(kernel)))
+	})
+	return append(builtins, written("np.add.at", "a, indices, b", "a[indices] += b, counting each repeated index", `
+places = np.arange(a.size).reshape(a.shape)[indices]
+for place, amount in zip(np.ravel(places), np.full(np.shape(places), b).ravel()):
+    a[np.unravel_index(place, a.shape)] += amount`))
 }

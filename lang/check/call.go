@@ -64,11 +64,23 @@ func (c *Checker) call(e *syntax.Expr) *Value {
 		case syntax.Starred:
 			args.values = append(args.values, c.spreadArgument(function, c.expr(arg.Args[0]))...)
 		default:
-			args.values = append(args.values, c.expr(arg))
+			args.values = append(args.values, c.plainArgument(function, arg))
 		}
 	}
 	return c.apply(function, args)
 }
+
+// plainArgument reads the list in np.vstack([matrix, row]) as a tuple, whose items may differ in type.
+func (c *Checker) plainArgument(function *Value, e *syntax.Expr) *Value {
+	const fewItems = 8
+	joins := function.path == "np.concatenate" || strings.HasPrefix(function.path, "np.") && strings.HasSuffix(function.path, "stack")
+	if joins && e.Kind == syntax.List && len(e.Args) <= fewItems && !slices.ContainsFunc(e.Args, isStarred) {
+		return c.Tuple(c.exprs(e.Args)...)
+	}
+	return c.expr(e)
+}
+
+func isStarred(e *syntax.Expr) bool { return e.Kind == syntax.Starred }
 
 // spreadArgument gives the arguments that *v stands for.
 func (c *Checker) spreadArgument(function, v *Value) []*Value {

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"fmt"
+
 	"geak/lang/ir"
 	"geak/lang/types"
 )
@@ -90,6 +92,41 @@ func (c *Checker) Append(list, item *Value) { c.Do("list.append", nil, list, c.A
 
 // NewDict makes an empty dict.
 func (c *Checker) NewDict() *Value { return c.Do("dict.new", c.Container(types.DictKind)) }
+
+// missing says what a defaultdict or a Counter does for a key that it lacks.
+type missing struct {
+	factory *Value
+	stores  bool
+}
+
+// NewDefaultDict makes an empty dict whose missing values come from a function, and are kept if stores is set.
+func (c *Checker) NewDefaultDict(factory *Value, stores bool) *Value {
+	dict := c.NewDict()
+	if dict.Type.Name = fmt.Sprint(factory.path, stores); factory.closure != nil {
+		dict.Type.Name = fmt.Sprint(factory.closure.def.Pos)
+	}
+	c.missing[dict.Type.Name] = missing{factory, stores}
+	return dict
+}
+
+// dictItem gives dict[key].
+func (c *Checker) dictItem(dict, key *Value) *Value {
+	get := func() *Value {
+		return c.Do("dict.get", c.Known(dict.Type.Elem, dict), dict, c.Probe(dict.Type.Key, key))
+	}
+	m, hasDefault := c.missing[dict.Type.Name]
+	if !hasDefault {
+		return get()
+	}
+	return c.Choose(c.Contains(dict, key), get, func() *Value {
+		item := c.Apply(m.factory)
+		if m.stores {
+			item = c.Stored(c.Admit(dict, item))
+			c.Store(dict, key, item)
+		}
+		return item
+	})
+}
 
 // Find gives the place of item in a list, sequence or flattened array, or among a dict's keys, or -1.
 func (c *Checker) Find(container, item *Value) *Value {

@@ -70,7 +70,7 @@ func (c *Checker) shareModule(module []*syntax.Stmt) {
 }
 
 func (c *Checker) share(name string, pos diag.Pos, v *Value) {
-	if v == nil || c.frame.parent != nil || c.frame.library != "" {
+	if v == nil || c.InFunction() {
 		return
 	}
 	if v.Var != nil && v.Type.IsObject() {

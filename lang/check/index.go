@@ -11,7 +11,7 @@ func (c *Checker) Index(v, index *Value) *Value {
 	case isArray(v):
 		return c.selection(v, index).get()
 	case v.Kind() == types.DictKind:
-		return c.Do("dict.get", c.Known(v.Type.Elem, v), v, c.Probe(v.Type.Key, index))
+		return c.dictItem(v, index)
 	case v.Kind() == types.TupleKind:
 		return c.indexTuple(v, index)
 	case v.iterator != nil && v.iterator.step != nil:

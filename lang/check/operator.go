@@ -65,7 +65,7 @@ func (c *Checker) operands(op string, a, b *Value) (left, right *Value) {
 	mend := "for arithmetic on each item of a list, make it an array with np.array(...)"
 	switch {
 	case a.Kind() == types.StrKind || b.Kind() == types.StrKind:
-		mend = "gk does not build strings: use numbers or tuples as keys, and print(a, b)"
+		mend = NoStrings
 	case a.Kind() == types.NoneKind || b.Kind() == types.NoneKind:
 		mend = "start from a number, such as float('inf')"
 	case a.Kind() == types.SetKind || b.Kind() == types.SetKind:

@@ -28,6 +28,9 @@ func (f *frame) owner(name string) *frame {
 	return f
 }
 
+// InFunction reports whether the code being checked is inside a def, and not the module's own.
+func (c *Checker) InFunction() bool { return c.frame.parent != nil || c.frame.library != "" }
+
 // localsOf lists the names that a def binds.
 func (c *Checker) localsOf(def *syntax.Stmt) []string {
 	names, known := c.locals[def]
@@ -152,7 +155,8 @@ func methodOwner(name string) bool {
 const (
 	noHost       = "a program computes only from its arguments"
 	noReflection = "write the code or the name itself"
-	noStrings    = "gk does not build strings: use numbers or tuples as keys, and print(a, b)"
+	// NoStrings is the mend for any attempt to build a string.
+	NoStrings = "gk does not build strings: use numbers or tuples as keys, and print(a, b)"
 )
 
 var refusals = map[string]string{
@@ -160,7 +164,7 @@ var refusals = map[string]string{
 	"eval": noReflection, "exec": noReflection, "compile": noReflection, "getattr": noReflection,
 	"setattr": noReflection, "hasattr": noReflection, "globals": noReflection, "locals": noReflection,
 	"vars": noReflection, "type": "use isinstance", "id": "compare values with ==",
-	"str": noStrings, "repr": noStrings, "format": noStrings,
+	"repr": NoStrings, "format": NoStrings,
 }
 
 // member gives a module, function or constant of the library.

@@ -178,7 +178,7 @@ func (c *Checker) assign(target *syntax.Expr, v *Value) {
 
 // destructure gives a value for each target, of which one may be starred.
 func (c *Checker) destructure(targets []*syntax.Expr, v *Value) []*Value {
-	star := slices.IndexFunc(targets, func(e *syntax.Expr) bool { return e.Kind == syntax.Starred })
+	star := slices.IndexFunc(targets, isStarred)
 	if star < 0 {
 		return c.Unpack(v, len(targets))
 	}

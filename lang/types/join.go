@@ -51,7 +51,7 @@ func (j *Joiner) joinSameKind(a, b *Type) *Type {
 	case TupleKind:
 		return j.joinTuples(a, b)
 	case DictKind, ListKind, SetKind:
-		if a.Kind == DictKind && (!j.Widen(a, &a.Key, b.Key) || !j.Widen(b, &b.Key, a.Key)) {
+		if a.Kind == DictKind && (a.Name != b.Name || !j.Widen(a, &a.Key, b.Key) || !j.Widen(b, &b.Key, a.Key)) {
 			return nil
 		}
 		if j.Widen(a, &a.Elem, b.Elem) && j.Widen(b, &b.Elem, a.Elem) {

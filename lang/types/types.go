@@ -38,7 +38,7 @@ type Type struct {
 	Elem  *Type   // of an array, list, set, sequence or optional; the values of a dict
 	Key   *Type   // of a dict
 	Items []*Type // of a tuple
-	Name  string  // of a host object
+	Name  string  // of a host object; of a dict, what a missing key gives
 }
 
 // The types that have no parts.
@@ -132,7 +132,7 @@ func (t *Type) Clone() *Type {
 	if t == nil || t.Kind < OptionalKind {
 		return t
 	}
-	clone := &Type{Kind: t.Kind, Rank: t.Rank, Elem: t.Elem.Clone(), Key: t.Key.Clone()}
+	clone := &Type{Kind: t.Kind, Rank: t.Rank, Name: t.Name, Elem: t.Elem.Clone(), Key: t.Key.Clone()}
 	for _, item := range t.Items {
 		clone.Items = append(clone.Items, item.Clone())
 	}

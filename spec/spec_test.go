@@ -1,0 +1,56 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"geak/compile"
+	"geak/interp"
+	"geak/lang/diag"
+	"geak/lang/types"
+)
+
+const caseFuel = 100_000_000
+
+var caseSlot = &compile.Slot{Name: "case", Results: []*types.Type{types.None}}
+
+// outcome runs a program, and words what happened the way a script does.
+func outcome(m *interp.Machine, program string, options compile.Options) (mark, text string, line int) {
+	compiled, err := compile.Source(program, caseSlot, options)
+	if faults, ok := errors.AsType[diag.List](err); ok {
+		return "refused:", fmt.Sprintf("[%s] %s; %s", faults[0].Code, faults[0].Message, faults[0].Mend), faults[0].Pos.Line
+	}
+	var printed strings.Builder
+	m.Reset(compiled.Code, interp.Config{Fuel: caseFuel, Print: &printed})
+	if _, err := m.Run(); err != nil {
+		failure, _ := errors.AsType[*interp.Error](err)
+		return "error:", failure.Message, failure.Line
+	}
+	return "->", strings.Join(strings.Fields(printed.String()), " "), 0
+}
+
+func (c testCase) accepts(mark, text string, line int) bool {
+	if c.mark == "->" {
+		return mark == c.mark && sameOutput(text, c.want)
+	}
+	return mark == c.mark && line == c.at && strings.Contains(strings.ToLower(text), strings.ToLower(c.want))
+}
+
+func TestConformance(t *testing.T) {
+	m := interp.NewMachine()
+	for _, s := range readScripts(t) {
+		t.Run(filepath.Base(s.path), func(t *testing.T) {
+			for _, c := range s.cases() {
+				for _, options := range []compile.Options{{Unoptimised: true}, {}} {
+					if mark, text, line := outcome(m, c.program, options); !c.accepts(mark, text, line) {
+						t.Errorf("%s:%d %+v\n got %s %s\nwant %s %s", s.path, c.line, options, mark, text, c.mark, c.want)
+						break
+					}
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,78 @@
+package stdlib
+
+import (
+	"math"
+
+	"geak/lang/types"
+)
+
+// moduleBuiltins are the parts of itertools, collections and operator that gk text cannot express.
+func moduleBuiltins() []*Builtin {
+	return []*Builtin{
+		lowered("itertools.product", "*sources, repeat=1", "each tuple of one item from each source", cartesian),
+		lowered("itertools.chain", "*sources", "the items of one source after another", func(c *call) *value {
+			all := c.List()
+			for _, source := range items(c, c.Args[0]) {
+				c.CallBuiltin("list.extend", all, source)
+			}
+			return all
+		}),
+		written("itertools.chain.from_iterable", "sources", "the items of the items", "return [item for source in sources for item in source]"),
+		written("itertools.islice", "iterable, *bounds", "a slice of the items", `
+if len(bounds) == 1:
+    return list(iterable)[:bounds[0]]
+return list(iterable)[bounds[0]:bounds[1]:bounds[2] if len(bounds) == 3 else 1]`),
+		lowered("itertools._is", "x, n", "", func(c *call) *value {
+			x, known := c.Args[0].ConstInt()
+			n, _ := c.Args[1].ConstInt()
+			return c.Bool(known && x == n)
+		}),
+		lowered("itertools._row", "items, places, r", "", row),
+		lowered("collections.defaultdict", "factory", "a dict that makes the value of a missing key", func(c *call) *value {
+			return c.NewDefaultDict(c.Args[0], true)
+		}),
+		lowered("collections._counter", "", "", func(c *call) *value { return c.NewDefaultDict(c.Builtin("int"), false) }),
+		written("dict.most_common", "self, n=None", "the pairs with the n greatest values", "return sorted(self.items(), lambda pair: pair[1], True)[:n]"),
+		written("list.appendleft", "self, item", "add item at the start, as a deque does", "self.insert(0, item)"),
+		written("list.popleft", "self", "remove and give the first item, as a deque does", "return self.pop(0)"),
+		written("operator.itemgetter", "index", "a function that gives its argument's item at index", "return lambda items: items[index]"),
+		constant("math.tau", 2*math.Pi),
+		constant("sys.float_info.max", math.MaxFloat64),
+		constant("sys.float_info.min", 0x1p-1022),
+		constant("sys.float_info.epsilon", 0x1p-52),
+	}
+}
+
+// maxRow is the longest tuple that itertools makes.
+const maxRow = 8
+
+// row gives the items at r places: as a tuple if r is known, else as a list.
+func row(c *call) *value {
+	picked := c.Walk(c.Args[1], func(_, place *value) *value { return c.Index(c.Args[0], place) })
+	if r, known := c.Args[2].ConstInt(); known && 0 <= r && r <= maxRow {
+		return c.Tuple(c.Unpack(picked, int(r))...)
+	}
+	return c.Collect(types.ListKind, picked)
+}
+
+func cartesian(c *call) *value {
+	repeat, known := c.Args[1].ConstInt()
+	if !known || repeat > maxRow {
+		c.Errorf("not-constant", "write the loops out", "repeat must be a literal of at most %d", maxRow)
+	}
+	var lists []*value
+	for _, source := range items(c, c.Args[0]) {
+		lists = append(lists, c.Collect(types.ListKind, source))
+	}
+	return c.Generated(func(body func(*value)) {
+		var extend func(chosen []*value)
+		extend = func(chosen []*value) {
+			if n := len(chosen); n >= len(lists)*int(max(repeat, 0)) {
+				body(c.Tuple(chosen...))
+			} else {
+				c.Each(lists[n%len(lists)], func(item *value) { extend(append(chosen[:n:n], item)) })
+			}
+		}
+		extend(nil)
+	})
+}
