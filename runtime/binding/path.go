@@ -18,6 +18,7 @@ type path struct {
 	metric    *problem.Metric
 	matrix    []float64 // nil on large instances
 	nodes     int
+	stride    int32
 	symmetric bool
 	node      []int32 // of each element
 	depots    int     // 1 if the walk closes through node 0, and 0 if from its last node to its first
@@ -31,17 +32,22 @@ func newPath(metric *problem.Metric, node []int32, depots int, meter *Meter) pat
 		index: near.New(metric, depots, keptNeighbors, meter.Add),
 	}
 	if p.nodes <= largestMatrix || metric.Points() == nil {
-		p.matrix = metric.Matrix()
+		p.matrix, p.stride = metric.Matrix(), int32(p.nodes)
 	}
 	return p
 }
 
 func (p *path) dist(a, b int32) float64 {
 	if p.matrix == nil {
-		return p.metric.Dist(int(a), int(b))
+		return p.far(a, b)
 	}
-	return p.matrix[int(a)*p.nodes+int(b)]
+	return p.matrix[a*p.stride+b]
 }
+
+// far is apart from dist so that dist stays small enough to be inlined.
+//
+//go:noinline
+func (p *path) far(a, b int32) float64 { return p.metric.Dist(int(a), int(b)) }
 
 // at is the node at a position from -1 to the list's length.
 func (p *path) at(i int32) int32 {

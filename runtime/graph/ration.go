@@ -30,6 +30,7 @@ func (w *walk) situation(op int) situation {
 // account holds an operator's recent achievements, in sums that fade.
 type account struct {
 	effort, gain float64
+	fruitful     float64 // the effort of the calls that gained
 	credit       float64 // its part in the last improvements on the best solution, from 0 to 1
 	earned       float64 // how far it has gone below that solution in this episode
 	due          float64 // the search's effort from which it is within its share again
@@ -68,7 +69,10 @@ func (w *walk) settle(op int, where situation, gain float64, began spending) {
 		keep = 1 - 1.0/4096 // few kicks gain
 	}
 	a.effort, a.gain = float64(keep*a.effort)+effort, float64(keep*a.gain)+max(gain, 0)
-	a.earned += max(min(gain, w.bestOfRestart-w.search.Cost()), 0)
+	if a.fruitful *= keep; gain > 0 {
+		a.fruitful = float64(a.fruitful) + effort
+		a.earned += max(min(gain, w.bestOfRestart-w.search.Cost()), 0)
+	}
 	if share := w.share(op, where); share < 1 {
 		a.due = max(a.due, now-float64(effort*savedCalls)) + effort/share
 	}
@@ -76,11 +80,12 @@ func (w *walk) settle(op int, where situation, gain float64, began spending) {
 
 // share is the part of the effort that an operator may have. Those that open a descent or an episode
 // all face the same task, and are held against the best of them. Later ones, which may be slow and
-// still the only way forward, get what they have contributed to new best solutions.
+// still the only way forward, go by their part in new best solutions, or by how surely they gain.
 func (w *walk) share(op int, where situation) float64 {
 	a := &w.workers[op].accounts[where]
 	if where != first {
-		return leastShare + float64(1.25*a.credit)
+		success := a.fruitful / max(a.effort, 1)
+		return leastShare + float64(1.5*max(a.credit, success*success))
 	}
 	best, rivals := 0.0, 0
 	for other := range w.workers {
