@@ -1,0 +1,116 @@
+package grammar
+
+import (
+	"strings"
+	"testing"
+
+	"geak/interp/rng"
+	"geak/lang/format"
+	"geak/lang/syntax"
+)
+
+var fileSets = []string{
+	"instance greedy tsp_greedy", "instance greedy cvrp_greedy", "instance matrix aco cvrp_aco", "instance matrix gls",
+	"points tsp_mutator", "points cvrp_mutator", "permutation restart", "permutation refine", "permutation explore", "architecture",
+}
+
+func designer(t *testing.T, files string) Designer {
+	t.Helper()
+	g, err := Load(strings.Fields(files)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Designer{Grammar: g, Random: new(rng.New(1))}
+}
+
+func parsed(t *testing.T, text string) []*syntax.Stmt {
+	t.Helper()
+	file, err := syntax.Parse(text)
+	if err != nil {
+		t.Fatalf("%v in\n%s", err, text)
+	}
+	return file.Body
+}
+
+// reread prints a tree and derives it from the text.
+func reread(t *testing.T, g *Grammar, tree *Tree) (*Tree, string) {
+	t.Helper()
+	code := g.Code(tree, Names{})
+	text := format.Stmts(append(code.Helpers, &syntax.Stmt{Kind: syntax.Def, Name: "f", Body: code.Body})...)
+	body := parsed(t, text)
+	return g.Derive("Program", Code{body[:len(body)-1], body[len(body)-1].Body}), text
+}
+
+func TestEveryTreeIsDerivedFromItsText(t *testing.T) {
+	for _, files := range fileSets {
+		d := designer(t, files)
+		tree := d.Generate("Program")
+		for step := range 150 {
+			if again, text := reread(t, d.Grammar, tree); again == nil || again.key != tree.key {
+				t.Fatalf("%s: the tree %s is lost in\n%s", files, tree.key, text)
+			}
+			children := []*Tree{d.Mutate(tree), d.Cross(tree, d.Generate("Program")), d.Tune(tree), d.Mutate(tree), d.Generate("Program")}
+			if child := children[step%len(children)]; child != nil {
+				if !child.sound() || child.key == tree.key && step%len(children) < 4 {
+					t.Fatalf("%s: step %d turns %s into %s", files, step, tree.key, child.key)
+				}
+				tree = child
+			}
+		}
+	}
+}
+
+func TestTextThatNoTreeWritesHasNone(t *testing.T) {
+	g := designer(t, fileSets[0]).Grammar
+	const program = "def f():\n home = distance_matrix[destination_node, unvisited_nodes]\n step = distance_matrix[current_node, unvisited_nodes]\n return 0.4 * home - step\n"
+	derive := func(text string) *Tree { return g.Derive("Program", Code{Body: parsed(t, text)[0].Body}) }
+	if tree := derive(program); tree == nil || tree.Describe() != "Weighs the length of the step against: the way home." {
+		t.Fatalf("derived %+v", tree)
+	}
+	for _, change := range [][2]string{
+		{"0.4", "40.0"}, {"- step", "+ step"}, {"distance_matrix[destination_node, unvisited_nodes]", "home"}, {" return", " home = step\n return"},
+	} {
+		if tree := derive(strings.Replace(program, change[0], change[1], 1)); tree != nil {
+			t.Errorf("with %q the text is derived as %s", change[1], tree.key)
+		}
+	}
+}
+
+func TestTuningKeepsTheStructure(t *testing.T) {
+	d := designer(t, fileSets[0])
+	bare := func(tree *Tree) string { return tree.renumber(func(*Tree, int) float64 { return 1 }).key }
+	for range 100 {
+		tree := d.Generate("Program")
+		if tuned := d.Tune(tree); tuned == nil || bare(tuned) != bare(tree) {
+			t.Fatalf("%s is tuned to %+v", tree.key, tuned)
+		}
+	}
+}
+
+func TestTraitsSteerGeneration(t *testing.T) {
+	annealers := func(traits map[string]string) (count int) {
+		d := designer(t, "permutation refine")
+		d.Traits = traits
+		for range 200 {
+			if strings.Contains(d.Generate("Program").key, "_thermal") {
+				count++
+			}
+		}
+		return count
+	}
+	if plain, steered := annealers(nil), annealers(map[string]string{"acceptance": "probabilistic"}); steered < 3*plain {
+		t.Errorf("%d of 200 anneal unasked, and %d when asked", plain, steered)
+	}
+}
+
+func TestNudgeStaysPositiveAndMoves(t *testing.T) {
+	random := rng.New(1)
+	for _, value := range []float64{1, 2, 3, 1000, 0.5, 0.99, 1e-3} {
+		for range 200 {
+			whole := value >= 1
+			if got := Nudge(value, whole, &random); got == value || got < value/4 || got > value*4 {
+				t.Fatalf("%v is nudged to %v", value, got)
+			}
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package grammar
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"geak/lang/syntax"
+)
+
+// Code is a tree as gk syntax.
+type Code struct {
+	Helpers []*syntax.Stmt // the defs that it calls
+	Body    []*syntax.Stmt // for a tree that is an expression, it ends with a return
+}
+
+// Code writes a tree out. Its variables take names that are not in taken, and are added to it.
+func (g *Grammar) Code(t *Tree, taken Names) Code {
+	w := writer{taken: taken}
+	code := Code{Body: w.statements(t, t.block.body)}
+	called := NamesIn(code.Body)
+	for _, helper := range slices.Backward(g.helpers) { // a helper calls only those above it
+		if called[helper.Name] {
+			called.Add(helper.Body)
+			code.Helpers = slices.Insert(code.Helpers, 0, helper.Clone())
+		}
+	}
+	return code
+}
+
+// Name returns a name for the tree's function.
+func (t *Tree) Name() string { return strings.TrimPrefix(t.block.Name, "_") }
+
+// Describe says in a sentence what the tree is made of.
+func (t *Tree) Describe() string {
+	var docs []string
+	for _, part := range t.parts() {
+		if doc := part.block.Doc; part != t && doc != "" && !slices.Contains(docs, doc) {
+			docs = append(docs, doc)
+		}
+	}
+	if len(docs) == 0 {
+		return t.block.Doc + "."
+	}
+	return t.block.Doc + ": " + strings.Join(docs, "; ") + "."
+}
+
+// writer puts the variables that a statement needs right before it, so that none is ever stale.
+type writer struct {
+	taken     Names
+	variables map[string]string // by a tree's key
+	pending   []*syntax.Stmt
+}
+
+func (w *writer) statements(t *Tree, template []*syntax.Stmt) (body []*syntax.Stmt) {
+	for _, pattern := range template {
+		if i := t.block.statementHole(pattern); i >= 0 {
+			body = append(body, w.statements(t.args[i], t.args[i].block.body)...)
+			continue
+		}
+		s := pattern.Clone()
+		s.Notes = nil
+		w.variables, w.pending = map[string]string{}, nil
+		s.EachExpr(func(e *syntax.Expr) { w.fillHoles(t, e) })
+		body = append(append(body, w.pending...), s)
+		s.Body, s.Else = w.statements(t, pattern.Body), w.statements(t, pattern.Else)
+	}
+	return body
+}
+
+func (w *writer) fillHoles(t *Tree, template *syntax.Expr) {
+	template.Walk(func(e *syntax.Expr) bool {
+		i := t.block.hole(e)
+		switch {
+		case i < 0:
+			return true
+		case t.args[i].block == nil:
+			*e = *Literal(t.args[i].number, t.block.holes[i].span.whole)
+		default:
+			*e = *w.expression(t.args[i])
+		}
+		return false
+	})
+}
+
+func (w *writer) expression(t *Tree) *syntax.Expr {
+	if name, done := w.variables[t.key]; done {
+		return Variable(name)
+	}
+	e := t.block.expression().Clone()
+	w.fillHoles(t, e)
+	if !t.block.bound() {
+		return e
+	}
+	name := w.taken.Fresh(t.block.Name)
+	w.variables[t.key] = name
+	w.pending = append(w.pending, &syntax.Stmt{Kind: syntax.Assign, Targets: []*syntax.Expr{Variable(name)}, Value: e})
+	return Variable(name)
+}
+
+// Variable returns the syntax of a name.
+func Variable(name string) *syntax.Expr { return &syntax.Expr{Kind: syntax.Name, Text: name} }
+
+// Names is a set of names in use.
+type Names map[string]bool
+
+// NamesIn returns the names that statements mention or define.
+func NamesIn(body []*syntax.Stmt) Names {
+	names := Names{}
+	names.Add(body)
+	return names
+}
+
+// Add adds the names that statements mention or define.
+func (n Names) Add(body []*syntax.Stmt) {
+	syntax.WalkExprs(body, func(e *syntax.Expr) bool {
+		if e.Kind == syntax.Name {
+			n[e.Text] = true
+		}
+		return true
+	})
+	syntax.Walk(body, func(s *syntax.Stmt) bool {
+		if s.Kind == syntax.Def {
+			n[s.Name] = true
+			for _, p := range s.Params {
+				n[p.Name] = true
+			}
+		}
+		return true
+	})
+}
+
+// Fresh takes a name, with a number after it if it is in use.
+func (n Names) Fresh(stem string) string {
+	name := stem
+	for k := 2; n[name]; k++ {
+		name = stem + "_" + strconv.Itoa(k)
+	}
+	n[name] = true
+	return name
+}
+
+// Stem undoes Fresh.
+func Stem(name string) string {
+	if stem, numbered := strings.CutSuffix(strings.TrimRight(name, "0123456789"), "_"); numbered {
+		return stem
+	}
+	return name
+}

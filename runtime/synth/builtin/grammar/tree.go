@@ -1,0 +1,117 @@
+package grammar
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	// maxCost bounds the summed cost of a tree's distinct blocks. A unit is about 0.1 ms of a
+	// greedy solve at n = 200; a block that runs once a solve mostly costs nothing.
+	maxCost = 16
+	// maxParts bounds a tree's distinct blocks, which keeps its program within a screen.
+	maxParts = 48
+)
+
+// Tree is a block with its holes filled, or a number. It never changes.
+type Tree struct {
+	block  *Block // nil for a number
+	args   []*Tree
+	number float64
+	key    string // equal for equal trees
+}
+
+func newTree(b *Block, args []*Tree) *Tree {
+	keys := make([]string, len(args))
+	for i, arg := range args {
+		keys[i] = arg.key
+	}
+	return &Tree{block: b, args: args, key: string(b.Sort) + "." + b.Name + "(" + strings.Join(keys, ",") + ")"}
+}
+
+func newNumber(value float64) *Tree {
+	return &Tree{number: value, key: strconv.FormatFloat(value, 'g', -1, 64)}
+}
+
+// with returns the tree with another argument in one hole.
+func (t *Tree) with(hole int, arg *Tree) *Tree {
+	args := slices.Clone(t.args)
+	args[hole] = arg
+	return newTree(t.block, args)
+}
+
+// parts lists the distinct subtrees that are not numbers, each after its own parts.
+func (t *Tree) parts() []*Tree {
+	var parts []*Tree
+	seen := map[string]bool{}
+	var visit func(*Tree)
+	visit = func(part *Tree) {
+		if part.block == nil || seen[part.key] {
+			return
+		}
+		seen[part.key] = true
+		for _, arg := range part.args {
+			visit(arg)
+		}
+		parts = append(parts, part)
+	}
+	visit(t)
+	return parts
+}
+
+// rewrite rebuilds the tree from its leaves up, passing each part through change.
+func (t *Tree) rewrite(change func(old, rebuilt *Tree) *Tree) *Tree {
+	if t.block == nil {
+		return t
+	}
+	args := make([]*Tree, len(t.args))
+	for i, arg := range t.args {
+		args[i] = arg.rewrite(change)
+	}
+	return change(t, newTree(t.block, args))
+}
+
+// replace changes every occurrence of a part, as a change to a variable changes all its uses.
+func (t *Tree) replace(part, by *Tree) *Tree {
+	return t.rewrite(func(old, rebuilt *Tree) *Tree {
+		if old.key == part.key {
+			return by
+		}
+		return rebuilt
+	})
+}
+
+// sound reports whether the tree is cheap, short, and adds nothing twice.
+func (t *Tree) sound() bool {
+	parts, cost := t.parts(), 0.0
+	for _, part := range parts {
+		cost += part.block.cost
+	}
+	return cost <= maxCost && len(parts) <= maxParts && !slices.ContainsFunc(parts, (*Tree).repeats)
+}
+
+// repeats reports whether the tree extends one that already has the same addition, weights aside.
+func (t *Tree) repeats() bool {
+	for below := t; below.block.inner() >= 0; {
+		below = below.args[below.block.inner()]
+		if below.block.inner() >= 0 && below.addition() == t.addition() {
+			return true
+		}
+	}
+	return false
+}
+
+// addition identifies what an extending tree adds.
+func (t *Tree) addition() string {
+	var keys string
+	for i, arg := range t.args {
+		if arg.block != nil && i != t.block.inner() {
+			keys += arg.key
+		}
+	}
+	if keys == "" {
+		return t.block.Name
+	}
+	return keys
+}
