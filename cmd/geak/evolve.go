@@ -1,0 +1,183 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"geak/runtime/journal"
+	"geak/runtime/portfolio/evolve"
+	"geak/runtime/problem"
+	"geak/runtime/problem/load"
+	"geak/runtime/report/table"
+	"geak/runtime/synth"
+)
+
+type evolveCmd struct {
+	Slot   string   `arg:"" help:"tsp.greedy, cvrp.greedy, tsp.aco, cvrp.aco or tsp.gls."`
+	Dir    string   `name:"run" required:"" placeholder:"DIR" help:"The run folder. The result is DIR/portfolio.gk."`
+	Method string   `default:"piac" placeholder:"NAME" help:"piac (the default), piac-rnd, piac-gap, eohs, eoh, reevo, funsearch, mcts-ahd, llamea, sample, or select, which only chooses among --from."`
+	Evals  positive `placeholder:"N" help:"Heuristics to evaluate, failed ones included (default: 400)."`
+	Size   positive `placeholder:"K" help:"Members of the portfolio (default: 5)."`
+	Train  []string `sep:"none" placeholder:"INSTANCE" help:"Training instances (default: eight uniform ones of 200 nodes). Repeat it for more."`
+	Test   []string `sep:"none" placeholder:"INSTANCE" help:"Held-out instances for the final gap (default: the built-in set)."`
+	From   []string `sep:"none" placeholder:"PROGRAM" help:"A program, a portfolio or a folder of them that joins the first population."`
+	Origin string   `placeholder:"TEXT" help:"The origin to record for --from programs that state none (default: the file's name)."`
+	Fuel   positive `placeholder:"N" help:"The most fuel that a heuristic may use on a training instance."`
+	Polish positive `placeholder:"N" help:"Have the built-in synthesizer try N tunings of each new member."`
+
+	Pairing       string   `group:"PIAC" placeholder:"RULE" help:"How parents are paired: complementary (the default), distance or random."`
+	NoReflection  bool     `group:"PIAC" help:"Do not ask the model to reflect before it writes."`
+	Phases        positive `group:"PIAC" placeholder:"T" help:"Phases of heuristics, with an instance phase between two (default: 4)."`
+	Mutators      positive `group:"PIAC" placeholder:"N" help:"Mutators to evaluate in an instance phase (default: 30, fewer in a short run)."`
+	Executions    positive `group:"PIAC" placeholder:"N" help:"Instances that each mutator makes (default: 4)."`
+	Add           positive `group:"PIAC" placeholder:"N" help:"Instances that join the training set in a phase (default: 8)."`
+	Perturbations positive `group:"PIAC" placeholder:"N" help:"Perturbed runs on each generated instance (default: 64)."`
+	Sigma         float64  `group:"PIAC" default:"0.01" placeholder:"X" help:"The strength of their noise (default: 0.01)."`
+
+	commonFlags
+	instanceFlags
+	backboneFlags
+	modelFlags
+	natsFlags
+}
+
+func (c *evolveCmd) Run(ctx context.Context) (err error) {
+	settings, source, err := c.settings()
+	if err != nil {
+		return err
+	}
+	training, err := c.set(c.Train, evolve.DefaultTraining(c.Slot))
+	if err != nil {
+		return err
+	}
+	heldOut, err := c.set(c.Test, evolve.DefaultHeldOut(c.Slot))
+	if err != nil {
+		return err
+	}
+	j, err := evolve.Create(c.Dir, settings, training, heldOut)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, j.Close()) }()
+	return runEvolution(ctx, j, source, c.commonFlags, c.natsFlags)
+}
+
+func (c *evolveCmd) settings() (s evolve.Settings, source synth.Source, err error) {
+	s = evolve.Settings{
+		Slot: c.Slot, Method: c.Method, Seed: c.Seed, Evaluations: int(c.Evals), Size: int(c.Size), Fuel: int64(c.Fuel), Polish: int(c.Polish),
+		Pairing: c.Pairing, NoReflection: c.NoReflection, Phases: int(c.Phases), Mutators: int(c.Mutators), Executions: int(c.Executions),
+		Added: int(c.Add), Perturbations: int(c.Perturbations), Sigma: c.Sigma, Backbone: c.backboneSettings(),
+	}
+	if c.Sigma == 0 {
+		return s, nil, usagef("--sigma must be above 0")
+	}
+	if evolve.Kind(c.Slot) != "" {
+		if s.From, err = evolve.LoadPrograms(c.From, c.Slot, c.Origin); err != nil {
+			return s, nil, err
+		}
+	}
+	if err := s.Complete(); err != nil {
+		return s, nil, usageError{err}
+	}
+	s.Model, source, err = c.model()
+	return s, source, err
+}
+
+func (c *evolveCmd) set(args []string, fallback string) ([]problem.Instance, error) {
+	return c.instances(args, load.Options{Seed: c.Seed, Default: []string{fallback}, Kinds: []string{evolve.Kind(c.Slot)}})
+}
+
+// runEvolution takes a new or a resumed run to its end.
+func runEvolution(ctx context.Context, j *journal.Journal, source synth.Source, common commonFlags, nats natsFlags) error {
+	evaluator, done, err := nats.evaluator(ctx, common.jobs())
+	if err != nil {
+		return unfinished(j, evolve.Document, err)
+	}
+	defer done()
+	if !source.ReadsPrompts() && j.Header().Evaluations > 0 {
+		notice("programs are written by the built-in synthesizer, which is no LLM; --model names one")
+	}
+	watch := evolutionWatch{since: time.Now()}
+	result, err := evolve.Run(ctx, j, evolve.Environment{Source: source, Evaluator: evaluator, Progress: watch.show, Notify: notice})
+	endProgress()
+	switch {
+	case errors.Is(err, evolve.ErrNothingWorks):
+		return err
+	case err != nil:
+		return unfinished(j, evolve.Document, err)
+	case common.JSON:
+		return printJSON(result)
+	}
+	return printEvolution(result)
+}
+
+// evolutionWatch shows a run's progress: on the bar, and as a line for each tenth of the work.
+type evolutionWatch struct {
+	since  time.Time // when the work that is not a replay began
+	before float64   // the share that was done by then
+	tenths int
+}
+
+func (w *evolutionWatch) show(p evolve.Progress) {
+	tenths := int(10 * p.Done)
+	if p.Replaying {
+		w.since, w.before, w.tenths = time.Now(), p.Done, tenths
+		return
+	}
+	best, left, tokens, activity := "none", "", "", "heuristics"
+	if p.Best > 0 {
+		best = fmt.Sprintf("%.7g", p.Best)
+	}
+	if p.Done > w.before && p.Done < 1 {
+		left = fmt.Sprintf(", %v left", time.Duration(float64(time.Since(w.since))*(1-p.Done)/(p.Done-w.before)).Round(time.Second))
+	}
+	if p.Tokens > 0 {
+		tokens = fmt.Sprintf(", %d tokens", p.Tokens)
+	}
+	if p.Mutating {
+		activity = "instances"
+	}
+	line := fmt.Sprintf("%d/%d, best %s%s%s; failed: %s", p.Evaluations, p.Budget, best, tokens, left, evolve.Summary(p.Failures))
+	if tenths > w.tenths {
+		w.tenths = tenths
+		notef("phase %d/%d, %s: %s", p.Phase, p.Phases, activity, line)
+	}
+	showProgress(p.Done, line)
+}
+
+func printEvolution(r *evolve.Result) error {
+	members := table.New("member", "vs nearest", "wins", "origin", "description")
+	for _, m := range r.Members {
+		members.Add(table.Text(m.Name), table.Percent(100*(m.Cost-1), 2), table.Number(float64(m.Wins)), table.Text(m.Origin), table.Text(abridged(m.Description)))
+	}
+	if err := printTable(members); err != nil {
+		return err
+	}
+	printf("\n%d evaluations on %d training instances, %d tokens. Failed: %s.", r.Evaluations, r.Instances, r.Tokens, evolve.Summary(r.Failures))
+	if r.Reason == "tokens" {
+		printf("The token budget ended the run.")
+	}
+	for _, h := range r.HeldOut {
+		if h.Member == "" {
+			printf("Every member fails on the held-out instance %s.", h.Instance)
+		}
+	}
+	switch {
+	case r.Gap != nil:
+		printf("Mean gap on %d held-out instances: %.3f%%", len(r.HeldOut), *r.Gap)
+	case len(r.HeldOut) == 0:
+		printf("There is no held-out gap: every --test instance is also a training instance.")
+	}
+	printf("The portfolio is in %s", r.Document)
+	return nil
+}
+
+func abridged(text string) string {
+	const width = 70
+	if runes := []rune(text); len(runes) > width {
+		return string(runes[:width-3]) + "..."
+	}
+	return text
+}

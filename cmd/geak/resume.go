@@ -1,0 +1,72 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"geak/runtime/journal"
+	"geak/runtime/portfolio/evolve"
+	"geak/runtime/synth"
+	"geak/runtime/synth/model"
+)
+
+type resumeCmd struct {
+	Dir     string        `arg:"" help:"The run folder."`
+	Jobs    positive      `short:"j" placeholder:"N" help:"Evaluations at a time (default: all cores). Results do not depend on it."`
+	JSON    bool          `help:"Print JSON."`
+	BaseURL string        `name:"base-url" placeholder:"URL" help:"Where the run's model is now, if it has moved."`
+	Timeout time.Duration `placeholder:"10m" help:"How long one request may take."`
+	natsFlags
+}
+
+func (c *resumeCmd) Run(ctx context.Context) (err error) {
+	j, err := journal.Open(c.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, j.Close()) }()
+	common := commonFlags{Seed: j.Header().Seed, Jobs: c.Jobs, JSON: c.JSON}
+	switch command := j.Header().Command; command {
+	case evolve.Command:
+		settings, err := evolve.SettingsOf(j)
+		if err != nil {
+			return err
+		}
+		source, err := c.source(j, settings.Model)
+		if err != nil {
+			return err
+		}
+		return runEvolution(ctx, j, source, common, c.natsFlags)
+	default:
+		return fmt.Errorf("%s holds a run of an unknown command, %q", c.Dir, command)
+	}
+}
+
+// source opens the model that the run was started with, and says where the key will go.
+func (c *resumeCmd) source(j *journal.Journal, settings model.Settings) (synth.Source, error) {
+	settings.BaseURL, settings.Timeout = cmp.Or(c.BaseURL, settings.BaseURL), cmp.Or(c.Timeout, settings.Timeout)
+	if settings.Remote() && j.End() == nil {
+		notice(fmt.Sprintf("going on with %s at %s", settings.Name, cmp.Or(settings.BaseURL, "OpenAI")))
+	}
+	return openSource(settings)
+}
+
+// unfinished tells the user of a run that stopped early what there is, and how to go on.
+func unfinished(j *journal.Journal, document string, err error) error {
+	exitStatus(err)
+	if path := filepath.Join(j.Dir(), document); fileExists(path) {
+		notef("The best result so far is in %s.", path)
+	}
+	notef("Nothing that was recorded is lost: `geak resume %s` goes on.", j.Dir())
+	return errReported
+}
+
+func fileExists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,235 @@
+package evolve
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"geak/interp/rng"
+	"geak/runtime/backbone"
+	"geak/runtime/eval"
+	"geak/runtime/journal"
+	"geak/runtime/portfolio"
+	"geak/runtime/problem"
+	"geak/runtime/synth"
+)
+
+// heuristicStage judges heuristics by their costs on the training set.
+type heuristicStage struct {
+	*run
+	seen *seen
+}
+
+// trial is the outcome of a program's first runs, as the journal notes it.
+type trial struct {
+	Status  journal.Status   `json:"status,omitempty"`
+	Failure string           `json:"failure,omitempty"`
+	Probes  []*journal.Score `json:"probes,omitempty"`
+}
+
+func (t trial) fault() error {
+	if t.Status == "" {
+		return nil
+	}
+	return &synth.Fault{Status: t.Status, Message: t.Failure}
+}
+
+func trialKey(c *candidate, p *program) string {
+	return fmt.Sprintf("trial %s %x", c.ID, rng.Hash(p.form))
+}
+
+// try runs a heuristic on the tiny instance and then on the probes, which show whether it is fast enough.
+func (s heuristicStage) try(ctx context.Context, c *candidate, p *program) (trial, error) {
+	return journal.Memo(s.journal, trialKey(c, p), func() (t trial, err error) {
+		for _, instances := range [][]problem.Instance{{s.tiny}, s.probes()} {
+			if t.Probes, err = s.solve(ctx, c.ID, p.source, instances, s.trainingFuel); err != nil {
+				return t, err
+			}
+			if failed := firstFailure(t.Probes); failed != nil {
+				return trial{Status: failed.Status, Failure: failed.Failure}, nil
+			}
+		}
+		return t, nil
+	})
+}
+
+// probes are the newest training instance and then the oldest, up to enough nodes that two heuristics
+// with the same costs on all of them are alike. Local search often ends in the same tour whatever its
+// guide, so there only the whole training set tells.
+func (s heuristicStage) probes() (instances []problem.Instance) {
+	const enoughNodes = 400
+	nodes := 0
+	for i := range s.training {
+		if nodes >= enoughNodes && s.Slot != backbone.TSPGLS {
+			break
+		}
+		t := s.training[(i+len(s.training)-1)%len(s.training)]
+		instances, nodes = append(instances, t.Instance), nodes+t.Size()
+	}
+	return instances
+}
+
+// behaviour marks a program by what it did. One that returns scores is worth more than its twin that
+// returns nodes, so the two are kept apart.
+func behaviour(t trial, p *program) string {
+	mark := fmt.Append(nil, p.scores)
+	for _, score := range t.Probes {
+		mark = fmt.Appendf(mark, " %s=%x", score.Instance, score.Cost)
+	}
+	return string(mark)
+}
+
+func (s heuristicStage) check(ctx context.Context, c *candidate, p *program) (string, error) {
+	t, err := s.try(ctx, c, p)
+	if err != nil {
+		return "", err
+	}
+	if t.Status != "" {
+		return "", t.fault()
+	}
+	return s.seen.twin(c, behaviour(t, p)), nil
+}
+
+func (s heuristicStage) evaluate(ctx context.Context, c *candidate, p *program) error {
+	t, err := s.try(ctx, c, p)
+	if err != nil {
+		return err
+	}
+	c.marks, c.scores = append(c.marks, behaviour(t, p)), p.scores
+	if twin := s.seen.twin(c, behaviour(t, p)); twin != "" {
+		c.fail(journal.Duplicate, sameAs(twin))
+		return nil
+	}
+	if err := s.keepScores(t.Probes); err != nil {
+		return err
+	}
+	return s.measure(ctx, c)
+}
+
+// measure sets a heuristic's costs and fitness on the whole training set, or fails it.
+func (r *run) measure(ctx context.Context, c *candidate) error {
+	var instances []problem.Instance
+	for _, t := range r.training {
+		instances = append(instances, t.Instance)
+	}
+	scores, err := r.scores(ctx, c, instances, r.trainingFuel)
+	if err != nil {
+		return err
+	}
+	if failed := firstFailure(scores); failed != nil {
+		c.fail(failed.Status, fmt.Sprintf("on %s: %s", failed.Instance, failed.Failure))
+		return nil
+	}
+	c.costs = make(portfolio.Costs, len(scores))
+	for x, score := range scores {
+		c.costs[x] = score.Cost / r.training[x].scale
+	}
+	c.Fitness = portfolio.Performance(c.costs)
+	return nil
+}
+
+// scores returns a heuristic's results on the instances. It computes and records those that the journal lacks.
+func (r *run) scores(ctx context.Context, c *candidate, instances []problem.Instance, fuel func(n int) int64) ([]*journal.Score, error) {
+	missing := slices.DeleteFunc(slices.Clone(instances), func(inst problem.Instance) bool { return r.journal.Score(c.ID, inst.Name()) != nil })
+	fresh, err := r.solve(ctx, c.ID, c.Source, missing, fuel)
+	if err == nil {
+		err = r.keepScores(fresh)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var scores []*journal.Score
+	for _, inst := range instances {
+		scores = append(scores, r.journal.Score(c.ID, inst.Name()))
+	}
+	return scores, nil
+}
+
+func (r *run) keepScores(scores []*journal.Score) error {
+	var records []journal.Record
+	for _, score := range scores {
+		records = append(records, journal.Record{Score: score})
+	}
+	return r.journal.Add(records...)
+}
+
+// trainingFuel leaves a small instance, such as that of the trial, as much as the smallest training instance.
+func (r *run) trainingFuel(n int) int64 {
+	smallest := slices.MinFunc(r.training, func(a, b trainee) int { return a.Size() - b.Size() })
+	return r.fuelFor(max(n, smallest.Size()))
+}
+
+func (r *run) heuristicJob(source string, fuel int64) *backbone.Heuristic {
+	return &backbone.Heuristic{Program: backbone.Program{Source: source, Slot: r.Slot, Fuel: fuel}, Settings: r.Backbone}
+}
+
+func (r *run) solve(ctx context.Context, id, source string, instances []problem.Instance, fuel func(n int) int64) ([]*journal.Score, error) {
+	var tasks []eval.Task
+	for _, inst := range instances {
+		tasks = append(tasks, eval.Task{Job: r.heuristicJob(source, fuel(inst.Size())), Instance: inst, Seed: r.Seed})
+	}
+	results, err := eval.All(ctx, r.Evaluator, tasks)
+	var scores []*journal.Score
+	for i, result := range results {
+		scores = append(scores, scoreOf(id, source, instances[i], result))
+	}
+	return scores, err
+}
+
+func scoreOf(id, source string, inst problem.Instance, result eval.Result) *journal.Score {
+	return &journal.Score{
+		Candidate: id, Instance: inst.Name(), Status: journal.Status(result.Status),
+		Failure: failure(source, result), Cost: result.Cost, Fuel: result.Fuel,
+	}
+}
+
+func firstFailure(scores []*journal.Score) *journal.Score {
+	for _, score := range scores {
+		if score.Status != journal.OK {
+			return score
+		}
+	}
+	return nil
+}
+
+func (s heuristicStage) commit(c *candidate) error {
+	if c.proposal.given == nil {
+		s.evaluations++
+	}
+	if err := s.enter(c); err != nil {
+		return err
+	}
+	if c.ok() {
+		s.members = s.keep(c)
+	}
+	return s.step(nil)
+}
+
+// replacing is PIAC's upkeep of the portfolio: a newcomer takes a free place, or that of the member whose
+// replacement gains most (Eq. 11), and then the ranks are found again.
+func (r *run) replacing(c *candidate) []*candidate {
+	members := slices.Clone(r.members)
+	if len(members) < r.Size {
+		return selected(append(members, c), r.Size)
+	}
+	if i, _ := portfolio.Replace(costsOf(members), c.costs); i >= 0 {
+		members[i] = c
+	}
+	return selected(members, r.Size)
+}
+
+// selected is the greedy selection of up to k heuristics, by rank (Eq. 10).
+func selected(pool []*candidate, k int) (ranked []*candidate) {
+	for _, i := range portfolio.Select(costsOf(pool), k) {
+		ranked = append(ranked, pool[i])
+	}
+	return ranked
+}
+
+func costsOf(heuristics []*candidate) []portfolio.Costs {
+	costs := make([]portfolio.Costs, len(heuristics))
+	for i, c := range heuristics {
+		costs[i] = c.costs
+	}
+	return costs
+}

@@ -1,0 +1,147 @@
+package evolve
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"geak/runtime/journal"
+	"geak/runtime/portfolio"
+)
+
+// Progress is the state of a run.
+type Progress struct {
+	Phase, Phases       int  // Phase counts from 1
+	Mutating            bool // the phase is still getting its instances
+	Evaluations, Budget int
+	Instances           int     // in the training set
+	Best                float64 // the portfolio's mean cost on the given training instances; 0 while it is empty
+	Failures            []Failures
+	Tokens              int
+	Done                float64 // the share of the work that is done
+	Replaying           bool    // this work was done before the run was resumed
+}
+
+// Failures counts the candidates that failed for one cause.
+type Failures struct {
+	Status journal.Status `json:"status"`
+	Count  int            `json:"count"`
+
+	example string
+}
+
+// Summary lists causes with their counts, as in "3 duplicate, 1 out_of_fuel".
+func Summary(failures []Failures) string {
+	var parts []string
+	for _, f := range failures {
+		parts = append(parts, fmt.Sprintf("%d %s", f.Count, f.Status))
+	}
+	return cmp.Or(strings.Join(parts, ", "), "none")
+}
+
+// tally counts what a run has taken in.
+type tally struct {
+	evaluations, mutators, steps, tokens int
+	failures                             []Failures // the most common first
+	saved                                []*candidate
+}
+
+// enter records and counts a candidate.
+func (r *run) enter(c *candidate) error {
+	r.tokens += c.tokens
+	if !c.ok() {
+		r.countFailure(c)
+		if c.Operation == "given" {
+			r.notify("%s is left out, as %s: %s", c.proposal.given.Name, c.Status, c.Failure)
+		}
+	}
+	record := c.Candidate
+	return r.journal.Add(journal.Record{Candidate: &record})
+}
+
+func (t *tally) countFailure(c *candidate) {
+	i := slices.IndexFunc(t.failures, func(f Failures) bool { return f.Status == c.Status })
+	if i < 0 {
+		i, t.failures = len(t.failures), append(t.failures, Failures{Status: c.Status, example: c.ID + ": " + c.Failure})
+	}
+	t.failures[i].Count++
+	slices.SortStableFunc(t.failures, func(a, b Failures) int { return b.Count - a.Count })
+}
+
+// replaying reports whether the journal already holds the next step.
+func (r *run) replaying() bool { return r.journal.Step(r.steps) != nil }
+
+// step records the portfolio. The document is written first, and never during a replay, so that it is
+// never older than the journal.
+func (r *run) step(added []string) error {
+	if !r.replaying() && !slices.Equal(r.saved, r.members) {
+		if err := r.save(); err != nil {
+			return err
+		}
+	}
+	step := &journal.Step{Index: r.steps, Phase: r.phase, Evaluations: r.evaluations, Tokens: r.tokens, Members: idsOf(r.members), Added: added}
+	if len(r.members) > 0 {
+		costs := costsOf(r.members)
+		step.Best = portfolio.Performance(costs...)
+		for i := range costs {
+			costs[i] = costs[i][:r.initial]
+		}
+		step.Initial = portfolio.Performance(costs...)
+	}
+	r.report(false)
+	r.steps++
+	return r.journal.Add(journal.Record{Step: step})
+}
+
+func idsOf(candidates []*candidate) (ids []string) {
+	for _, c := range candidates {
+		ids = append(ids, c.ID)
+	}
+	return ids
+}
+
+func (r *run) report(mutating bool) {
+	if r.Progress != nil {
+		r.Progress(Progress{
+			Phase: r.phase + 1, Phases: r.Phases, Mutating: mutating, Evaluations: r.evaluations, Budget: r.Evaluations,
+			Instances: len(r.training), Best: r.bestCost(), Failures: slices.Clone(r.failures), Tokens: r.writer.Spent(),
+			Done: r.done(), Replaying: r.replaying(),
+		})
+	}
+}
+
+// bestCost is in the instances' own units.
+func (r *run) bestCost() float64 {
+	if len(r.members) == 0 {
+		return 0
+	}
+	var costs []portfolio.Costs
+	for _, member := range r.members {
+		var own portfolio.Costs
+		for x, t := range r.training[:r.initial] {
+			own = append(own, member.costs[x]*t.scale)
+		}
+		costs = append(costs, own)
+	}
+	return portfolio.Performance(costs...)
+}
+
+// done weighs candidates by their solves or, when a model writes them and sets the pace, all alike.
+func (r *run) done() float64 {
+	perMutator, perHeuristic, growth := r.Executions*(r.Size+r.Perturbations), r.initial, r.Added
+	if r.Source.ReadsPrompts() {
+		perMutator, perHeuristic, growth = 1, 1, 0
+	}
+	done, all := r.mutators*perMutator, (r.Phases-1)*r.Mutators*perMutator
+	for phase := range r.Phases {
+		start, end := phase*r.Evaluations/r.Phases, (phase+1)*r.Evaluations/r.Phases
+		done += max(0, min(r.evaluations, end)-start) * (perHeuristic + phase*growth)
+		all += (end - start) * (perHeuristic + phase*growth)
+	}
+	share := float64(done) / float64(max(all, 1))
+	if r.Model.Tokens > 0 {
+		share = max(share, float64(r.writer.Spent())/float64(r.Model.Tokens))
+	}
+	return min(share, 1)
+}

@@ -1,0 +1,74 @@
+package evolve
+
+import (
+	"context"
+	"errors"
+
+	"geak/runtime/synth"
+)
+
+// prompt is the dot of the templates. docs/models.md describes it for those who write their own.
+type prompt struct {
+	Slot        string
+	Operation   string
+	Number      int // of the candidate, from 1
+	Nodes       int // in the largest training instance
+	Millis      int // about how long one solve of that size may take
+	Instances   int // in the training set
+	Perturbed   bool
+	ByGap       bool
+	Parents     []shown // the better first
+	Population  []shown
+	History     []move
+	Reflection  string
+	Reflections []string
+}
+
+// shown is a program as a prompt quotes it.
+type shown struct {
+	Description, Source string
+	Fitness             float64
+	Wins                int // the training instances on which no other parent is better
+}
+
+// move is a past step of the search.
+type move struct {
+	From, To string  // the descriptions of the parent and of the child
+	Change   float64 // of the mean cost, in percent
+	Kept     bool    // the child joined the portfolio
+}
+
+func show(c *candidate) shown {
+	return shown{Description: c.Description, Source: c.Source, Fitness: c.Fitness}
+}
+
+// describe completes a proposal's prompt.
+func (r *run) describe(p *proposal, slot *slot, number int) {
+	q := &p.prompt
+	q.Slot, q.Operation, q.Number, q.Instances = slot.Name, p.operation, number, len(r.training)
+	q.Perturbed = r.Phases > 1 && r.method.instances != evolvedByGap
+	q.ByGap = r.method.instances == evolvedByGap
+	for _, t := range r.training {
+		q.Nodes = max(q.Nodes, t.Size())
+	}
+	q.Millis = int(max(1, r.fuelFor(q.Nodes)/1e6))
+	for _, parent := range p.parents {
+		s := show(parent)
+		s.Wins = wins(parent, p.parents)
+		q.Parents = append(q.Parents, s)
+	}
+}
+
+// ask puts a question of a strategy's own to the model and waits. It returns "" if no answer came.
+func (r *run) ask(ctx context.Context, id, template string, question prompt) string {
+	job, err := r.writer.Start(ctx, synth.Task{ID: id, Kind: synth.Text, Template: template, Data: question})
+	var draft synth.Draft
+	if err == nil {
+		draft, err = job.Wait()
+	}
+	r.tokens += draft.Usage.Total()
+	if err != nil && !errors.Is(err, synth.ErrBudget) {
+		r.abort(err)
+	}
+	return draft.Source
+}

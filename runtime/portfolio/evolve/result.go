@@ -1,0 +1,173 @@
+package evolve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"geak/runtime/backbone"
+	"geak/runtime/journal"
+	"geak/runtime/portfolio"
+	"geak/runtime/problem/reference"
+)
+
+// Result is a finished run.
+type Result struct {
+	Document    string     `json:"document"` // the path of the portfolio
+	Slot        string     `json:"slot"`
+	Method      string     `json:"method"`
+	Model       string     `json:"model"`
+	Seed        uint64     `json:"seed"`
+	Reason      string     `json:"ended_by"` // "evaluations" or "tokens"
+	Evaluations int        `json:"evaluations"`
+	Tokens      int        `json:"tokens"`
+	Failures    []Failures `json:"failures"`
+	Instances   int        `json:"training_instances"`
+	Members     []Member   `json:"members"`
+	HeldOut     []HeldOut  `json:"held_out"`
+	Gap         *float64   `json:"gap,omitempty"` // the mean of the held-out gaps
+}
+
+// Member describes a member of the portfolio.
+type Member struct {
+	Name        string  `json:"name"`
+	Origin      string  `json:"origin"`
+	Description string  `json:"description"`
+	Cost        float64 `json:"relative_cost"` // its mean on the training set, where nearest neighbour has 1
+	Wins        int     `json:"wins"`          // the training instances on which no member is better
+}
+
+// HeldOut is the portfolio's result on an instance that it was not trained on.
+type HeldOut struct {
+	Instance  string   `json:"instance"`
+	Member    string   `json:"member,omitempty"` // the best; empty if all failed
+	Cost      float64  `json:"cost,omitempty"`
+	Reference float64  `json:"reference,omitempty"` // the best known cost, or else the reference solver's
+	Gap       *float64 `json:"gap,omitempty"`       // in percent
+}
+
+// conclude saves the portfolio and measures it on the held-out instances.
+func (r *run) conclude(ctx context.Context) (*Result, error) {
+	if err := r.save(); err != nil {
+		return nil, err
+	}
+	result := &Result{
+		Document: filepath.Join(r.journal.Dir(), Document), Slot: r.Slot, Method: r.Method, Model: r.Model.Name, Seed: r.Seed,
+		Reason: "evaluations", Evaluations: r.evaluations, Tokens: r.writer.Spent(), Failures: append([]Failures{}, r.failures...),
+		Instances: len(r.training),
+	}
+	if r.broke {
+		result.Reason = "tokens"
+	}
+	for _, c := range r.members {
+		result.Members = append(result.Members, Member{c.ID, c.Origin, c.Description, c.Fitness, wins(c, r.members)})
+	}
+	var err error
+	if result.HeldOut, err = r.test(ctx); err != nil {
+		return nil, err
+	}
+	result.Gap = meanGap(result.HeldOut)
+	end := &journal.End{Document: Document, Reason: result.Reason, Members: idsOf(r.members), HeldOutGap: result.Gap}
+	if err := r.journal.Add(journal.Record{End: end}); err != nil {
+		return nil, err
+	}
+	return result, r.journal.Sync()
+}
+
+// wins counts the training instances on which none of the rivals is better than c.
+func wins(c *candidate, rivals []*candidate) (count int) {
+	for x, cost := range c.costs {
+		if !slices.ContainsFunc(rivals, func(rival *candidate) bool { return rival.costs[x] < cost }) {
+			count++
+		}
+	}
+	return count
+}
+
+// save writes the portfolio's document. Nothing in it depends on the machine, the folder or the time.
+func (r *run) save() error {
+	p := portfolio.Portfolio{Name: "evolved", Slot: r.Slot}
+	p.Doc = fmt.Sprintf("Made by %s with seed %d, in %d evaluations on %d instances.", r.Method, r.Seed, r.evaluations, len(r.training))
+	if r.Method == selectOnly {
+		p.Name, p.Doc = "selected", fmt.Sprintf("Selected from %d programs on %d instances.", len(r.From), len(r.training))
+	}
+	for _, c := range r.members {
+		p.Members = append(p.Members, portfolio.Member{Name: c.ID, Origin: c.Origin, Source: c.Source})
+	}
+	text, err := p.Format()
+	if err != nil {
+		return err
+	}
+	r.saved = r.members
+	return r.journal.WriteFile(Document, []byte(text))
+}
+
+// test runs the members on the held-out instances, with no less fuel than `geak eval` gives them.
+func (r *run) test(ctx context.Context) ([]HeldOut, error) {
+	references, err := journal.Memo(r.journal, "held-out references", func() ([]float64, error) {
+		return r.references(ctx, reference.Thorough, r.heldOut...)
+	})
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]HeldOut, len(r.heldOut))
+	for x, inst := range r.heldOut {
+		record := r.record(inst, journal.HeldOut)
+		record.Reference = references[x]
+		if err := r.journal.Add(journal.Record{Instance: record}); err != nil {
+			return nil, err
+		}
+		rows[x] = HeldOut{Instance: inst.Name(), Reference: references[x]}
+	}
+	for _, member := range r.members {
+		scores, err := r.scores(ctx, member, r.heldOut, func(n int) int64 { return max(r.Fuel, backbone.DefaultFuel(n)) })
+		if err != nil {
+			return nil, err
+		}
+		for x, score := range scores {
+			rows[x].offer(score)
+		}
+	}
+	return rows, nil
+}
+
+func (h *HeldOut) offer(score *journal.Score) {
+	if score.Status != journal.OK || h.Member != "" && h.Cost <= score.Cost {
+		return
+	}
+	if h.Member, h.Cost = score.Candidate, score.Cost; h.Reference > 0 {
+		h.Gap = new(100 * (h.Cost - h.Reference) / h.Reference)
+	}
+}
+
+// meanGap is nil unless every instance has a gap, since a mean over the easy ones would flatter.
+func meanGap(rows []HeldOut) *float64 {
+	var gaps portfolio.Costs
+	for _, row := range rows {
+		if row.Gap == nil {
+			return nil
+		}
+		gaps = append(gaps, *row.Gap)
+	}
+	if len(gaps) == 0 {
+		return nil
+	}
+	return new(portfolio.Performance(gaps))
+}
+
+// ErrNothingWorks ends a run that has spent its budget without one working heuristic.
+var ErrNothingWorks = errors.New("no program worked")
+
+func (r *run) nothingWorks() error {
+	if len(r.failures) == 0 && r.broke {
+		return fmt.Errorf("%w: a budget of %d tokens does not pay for one prompt and its reply", ErrNothingWorks, r.Model.Tokens)
+	}
+	var examples strings.Builder
+	for _, f := range r.failures {
+		fmt.Fprintf(&examples, "\nThe first %s was %s", f.Status, f.example)
+	}
+	return fmt.Errorf("%w: %s%s", ErrNothingWorks, Summary(r.failures), &examples)
+}

@@ -1,0 +1,250 @@
+package evolve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"geak/interp/rng"
+	"geak/runtime/journal"
+	"geak/runtime/portfolio"
+	"geak/runtime/synth"
+)
+
+// candidate is a program that was asked for or given. Only one whose Status is OK is ever a parent.
+type candidate struct {
+	journal.Candidate
+	proposal *proposal
+	horizon  int      // how many candidates had been taken in when it was proposed
+	redraws  bool     // its writer draws again after a duplicate, which costs the built-in synthesizer nothing
+	marks    []string // what identifies it: its canonical text, and then its behaviour
+	tokens   int
+	ancestor string // the origin of the user's or model's program that it descends from, if any
+
+	costs  portfolio.Costs // of a heuristic: scaled, on the training set
+	scores bool            // a heuristic that returns scores, and so can be perturbed
+	made   []*generated    // by a mutator
+}
+
+func (c *candidate) ok() bool { return c.Status == journal.OK }
+
+func (c *candidate) fail(status journal.Status, cause string) { c.Status, c.Failure = status, cause }
+
+// proposal is what a strategy wants written.
+type proposal struct {
+	operation string // the method's own word for it
+	kind      synth.Kind
+	parents   []*candidate // the better first
+	template  string
+	reflect   string // the template of a question to ask first; may be empty
+	prompt    prompt // the strategy fills in what the loop cannot know
+	place     int    // where in the strategy's population the child belongs: an island, a node
+
+	given  *Program // nothing is to be written: this is the program
+	polish bool     // the built-in synthesizer writes it
+}
+
+func newProposal(operation string, kind synth.Kind, template string, parents ...*candidate) *proposal {
+	return &proposal{operation: operation, kind: kind, template: template, parents: parents}
+}
+
+// strategy is what sets one method apart from the others.
+type strategy interface {
+	// propose returns the next program to ask for. Unless idle is set, which means that all earlier proposals
+	// have been accepted, it may return nil to wait for one more of them.
+	propose(idle bool) *proposal
+	// accept hears of each candidate, failed ones too, in the order of proposal.
+	accept(c *candidate)
+}
+
+// stage is a kind of program with the way to judge it: heuristics, or mutators.
+type stage interface {
+	// check tries a program quickly, while its writer can still repair it. It names the earlier
+	// candidate that behaved the same, if there is one.
+	check(ctx context.Context, c *candidate, p *program) (twin string, err error)
+	// evaluate sets the fitness of a program that passed, or fails it. Several run at once.
+	evaluate(ctx context.Context, c *candidate, p *program) error
+	// commit records a candidate, failed or not. It is called in the order of proposal.
+	commit(c *candidate) error
+}
+
+// search is the one evolution loop. It keeps a window of candidates under way, each being written or
+// evaluated on a goroutine of its own, and takes in their results strictly in order. A proposal therefore
+// sees the same population however fast the replies and the workers are.
+type search struct {
+	*run
+	stage  stage
+	slot   *slot
+	prefix string // of the candidates' IDs
+	count  int    // candidates so far
+	seen   *seen
+	window []*pending
+}
+
+type pending struct {
+	*candidate
+	done chan error
+}
+
+// explore starts up to count of the strategy's proposals, fewer if the tokens run out, and finishes them all.
+func (s *search) explore(ctx context.Context, strategy strategy, count int) error {
+	for {
+		var p *proposal
+		if count > 0 && !s.broke && len(s.window) < s.Model.Parallel {
+			p = strategy.propose(len(s.window) == 0)
+		}
+		var err error
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case p != nil:
+			count--
+			err = s.start(ctx, p)
+		case len(s.window) > 0:
+			err = s.finish(strategy)
+		default:
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (s *search) start(ctx context.Context, p *proposal) error {
+	c := s.newCandidate(p)
+	draft, err := s.write(ctx, c)
+	if errors.Is(err, synth.ErrBudget) {
+		s.broke = true
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	s.count++
+	next := &pending{c, make(chan error, 1)}
+	s.window = append(s.window, next)
+	s.running.Go(func() {
+		err := s.develop(ctx, c, draft)
+		if err != nil {
+			s.abort(err) // a bad key or a full disk need not wait for its turn
+		}
+		next.done <- err
+	})
+	return nil
+}
+
+func (s *search) newCandidate(p *proposal) *candidate {
+	c := &candidate{proposal: p, horizon: s.seen.count, redraws: p.given == nil && (p.polish || !s.writer.ReadsPrompts())}
+	c.ID, c.Slot, c.Phase, c.Operation = fmt.Sprintf("%s%04d", s.prefix, s.count+1), s.slot.Name, s.phase, p.operation
+	for _, parent := range p.parents {
+		c.Parents = append(c.Parents, parent.ID)
+	}
+	return c
+}
+
+// write has the candidate's program written, and returns the way to wait for it.
+func (s *search) write(ctx context.Context, c *candidate) (func() (synth.Draft, error), error) {
+	p := c.proposal
+	check := func(ctx context.Context, code string) error { return s.check(ctx, c, code) }
+	if p.given != nil {
+		return func() (synth.Draft, error) {
+			draft := synth.Draft{Source: p.given.Source, Origin: p.given.Origin, Status: journal.OK}
+			err := draft.Refuse(check(ctx, draft.Source))
+			return draft, err
+		}, nil
+	}
+	s.describe(p, s.slot, s.count+1)
+	task := synth.Task{
+		ID: c.ID, Kind: p.kind, Slot: s.slot.Slot, Seed: rng.Derive(s.Seed, "write", rng.Hash(c.ID)),
+		Template: p.template, Data: &p.prompt, Check: check,
+	}
+	for _, parent := range p.parents {
+		task.Parents = append(task.Parents, synth.Parent{ID: parent.ID, Source: parent.Source, Description: parent.Description})
+	}
+	if p.reflect != "" && !s.NoReflection {
+		task.Reflection = &synth.Reflection{Template: p.reflect, Answer: &p.prompt.Reflection}
+	}
+	writer := s.writer
+	if p.polish {
+		writer = s.polisher
+	}
+	job, err := writer.Start(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	return job.Wait, nil
+}
+
+// check is the test of each attempt at a candidate.
+func (s *search) check(ctx context.Context, c *candidate, code string) error {
+	p, err := s.slot.read(code, "")
+	if err != nil {
+		return err
+	}
+	twin := s.seen.twin(c, p.form)
+	if twin == "" {
+		twin, err = s.stage.check(ctx, c, p)
+	}
+	if twin != "" && c.redraws {
+		return &synth.Fault{Status: journal.Duplicate, Message: sameAs(twin)}
+	}
+	return err
+}
+
+// develop takes a candidate from its draft to its fitness.
+func (s *search) develop(ctx context.Context, c *candidate, wait func() (synth.Draft, error)) error {
+	draft, err := wait()
+	if err != nil {
+		return err
+	}
+	c.Source, c.Description, c.Repairs, c.tokens = draft.Source, draft.Description, draft.Repairs, draft.Usage.Total()
+	c.fail(draft.Status, draft.Failure)
+	c.credit(draft.Origin)
+	if !c.ok() {
+		return nil
+	}
+	p, err := s.slot.read(draft.Source, draft.Description)
+	if err != nil {
+		return err
+	}
+	c.Source, c.Description, c.marks = p.source, p.description, []string{p.form}
+	if twin := s.seen.twin(c, p.form); twin != "" {
+		c.fail(journal.Duplicate, sameAs(twin))
+		return nil
+	}
+	return s.stage.evaluate(ctx, c, p)
+}
+
+// credit sets the origin. The built-in synthesizer does not get the credit for a program it only changed.
+func (c *candidate) credit(writer string) {
+	c.Origin, c.ancestor = writer, writer
+	if writer != builtinOrigin {
+		return
+	}
+	c.ancestor = ""
+	for _, parent := range c.proposal.parents {
+		if parent.ancestor != "" && c.proposal.kind != synth.Create {
+			c.Origin, c.ancestor = builtinOrigin+", from "+parent.ancestor, parent.ancestor
+			return
+		}
+	}
+}
+
+// finish waits for the oldest candidate under way and takes it in.
+func (s *search) finish(strategy strategy) error {
+	next := s.window[0]
+	s.window = s.window[1:]
+	if err := <-next.done; err != nil {
+		return err
+	}
+	c := next.candidate
+	if twin := s.seen.add(c); c.ok() && twin != "" {
+		c.fail(journal.Duplicate, sameAs(twin))
+	}
+	if err := s.stage.commit(c); err != nil {
+		return err
+	}
+	strategy.accept(c)
+	return nil
+}

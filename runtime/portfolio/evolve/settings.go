@@ -1,0 +1,207 @@
+package evolve
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"geak/runtime/backbone"
+	"geak/runtime/journal"
+	"geak/runtime/problem"
+	"geak/runtime/synth"
+	"geak/runtime/synth/model"
+)
+
+// Command is what the header of an evolution's journal calls it.
+const Command = "evolve"
+
+// Document is the file in the run folder that always holds the best portfolio so far.
+const Document = "portfolio.gk"
+
+// Settings decide a run's result, together with its instances and the model's replies. A number that
+// is 0 takes its default, which is that of the PIAC paper's Table I.
+type Settings struct {
+	Slot        string `json:"slot"`
+	Method      string `json:"method"`
+	Seed        uint64 `json:"seed"`
+	Evaluations int    `json:"evaluations"` // of heuristics, failed ones included
+	Size        int    `json:"size"`        // of the portfolio
+	Fuel        int64  `json:"fuel"`        // of one solve in training; see fuelFor
+
+	Pairing       string  `json:"pairing"`
+	NoReflection  bool    `json:"no_reflection,omitempty"`
+	Phases        int     `json:"phases"`        // of heuristics; an instance phase lies between two of them
+	Mutators      int     `json:"mutators"`      // evaluated in an instance phase
+	Executions    int     `json:"executions"`    // of each mutator
+	Added         int     `json:"added"`         // instances that join the training set in a phase
+	Perturbations int     `json:"perturbations"` // perturbed runs on each generated instance
+	Sigma         float64 `json:"sigma"`
+
+	Polish   int               `json:"polish,omitempty"` // tunings of each new member by the built-in synthesizer
+	From     []Program         `json:"from,omitempty"`   // they join the first population, outside the budget
+	Backbone backbone.Settings `json:"backbone"`
+	Model    model.Settings    `json:"model"`
+}
+
+// Program is a heuristic or a mutator that the user brings.
+type Program struct {
+	Name   string `json:"name"` // where it was found, for messages
+	Slot   string `json:"slot"`
+	Origin string `json:"origin"`
+	Source string `json:"source"`
+}
+
+// The paper's budgets: 30 mutators in each instance phase of a run of 400 evaluations.
+const (
+	paperEvaluations = 400
+	paperMutators    = 30
+)
+
+// Complete fills in the defaults and says what is wrong with the rest.
+func (s *Settings) Complete() error {
+	s.Method, s.Pairing = cmp.Or(s.Method, "piac"), cmp.Or(s.Pairing, pairComplementary)
+	m, known := methodNamed(s.Method)
+	if !known {
+		return fmt.Errorf("unknown method %q: use one of %s", s.Method, strings.Join(Methods(), ", "))
+	}
+	if _, err := newTarget(s.Slot); err != nil {
+		return err
+	}
+	s.Evaluations, s.Size = cmp.Or(s.Evaluations, paperEvaluations), cmp.Or(s.Size, 5)
+	s.Executions, s.Added = cmp.Or(s.Executions, 4), cmp.Or(s.Added, 8)
+	s.Perturbations, s.Sigma = cmp.Or(s.Perturbations, 64), cmp.Or(s.Sigma, 0.01)
+	// A short run keeps the paper's proportions, or it would be all instance phases.
+	s.Phases = cmp.Or(s.Phases, max(1, min(4, s.Evaluations/s.Size)))
+	s.Mutators = cmp.Or(s.Mutators, max(2, paperMutators*min(s.Evaluations, paperEvaluations)/paperEvaluations))
+	if m.instances == fixedInstances {
+		s.Phases = 1
+	}
+	if s.Method == selectOnly {
+		s.Evaluations = 0
+	}
+	s.Model.Parallel = cmp.Or(s.Model.Parallel, synth.DefaultParallel)
+	return s.validate()
+}
+
+func (s *Settings) validate() error {
+	const maxCount = 1_000_000
+	counts := []int{s.Evaluations, s.Size, s.Phases, s.Mutators, s.Executions, s.Added, s.Perturbations, s.Polish, s.Model.Parallel, s.Model.Repairs}
+	switch {
+	case slices.Min(counts) < 0 || slices.Max(counts) > maxCount || s.Fuel < 0:
+		return fmt.Errorf("a count of evaluations, members, phases, instances or runs must be from 1 to %d", maxCount)
+	case !slices.Contains(Pairings(), s.Pairing):
+		return fmt.Errorf("unknown pairing %q: use one of %s", s.Pairing, strings.Join(Pairings(), ", "))
+	case !(s.Sigma > 0 && s.Sigma <= 10):
+		return errors.New("sigma must be above 0 and at most 10")
+	case s.Phases > max(s.Evaluations, 1):
+		return fmt.Errorf("%d evaluations cannot fill %d phases", s.Evaluations, s.Phases)
+	case s.Method == selectOnly && len(s.From) == 0:
+		return errors.New("the method select needs programs to select from")
+	}
+	return s.Backbone.Validate()
+}
+
+// stored is the Settings of a journal's header.
+type stored struct {
+	Settings
+	Training []storedInstance `json:"training"`
+	HeldOut  []storedInstance `json:"held_out"`
+}
+
+// storedInstance names an instance whose content is in the run folder, so a run outlives its input files.
+type storedInstance struct {
+	Name      string  `json:"name"`
+	Hash      string  `json:"hash"`
+	BestKnown float64 `json:"best_known,omitempty"`
+}
+
+const instanceFolder = "instances/"
+
+// Create starts a run folder. Held-out instances that are also training instances are left out.
+func Create(dir string, settings Settings, training, heldOut []problem.Instance) (*journal.Journal, error) {
+	if err := settings.Complete(); err != nil {
+		return nil, err
+	}
+	target, err := newTarget(settings.Slot)
+	if err != nil {
+		return nil, err
+	}
+	if err := target.admit(training, heldOut); err != nil {
+		return nil, err
+	}
+	store := instanceStore{files: map[string][]byte{}, names: map[string]bool{}}
+	text, err := json.Marshal(stored{settings, store.add(training), store.add(heldOut)})
+	if err != nil {
+		return nil, err
+	}
+	return journal.Create(dir, journal.Header{
+		Command: Command, Subject: settings.Slot, Method: settings.Method, Model: settings.Model.Name, Seed: settings.Seed,
+		Evaluations: settings.Evaluations, Tokens: settings.Model.Tokens, Settings: text,
+	}, store.files)
+}
+
+type instanceStore struct {
+	files map[string][]byte
+	names map[string]bool
+}
+
+// add stores the instances that are new, each under a name of its own.
+func (s *instanceStore) add(instances []problem.Instance) (added []storedInstance) {
+	for _, inst := range instances {
+		entry := storedInstance{Name: inst.Name(), Hash: problem.HashOf(inst).String()}
+		if s.files[instanceFolder+entry.Hash] != nil {
+			continue
+		}
+		if entry.Name == "" || s.names[entry.Name] {
+			entry.Name += "-" + entry.Hash[:8]
+		}
+		entry.BestKnown, _ = inst.BestKnown()
+		s.files[instanceFolder+entry.Hash], s.names[entry.Name] = problem.Encode(inst), true
+		added = append(added, entry)
+	}
+	return added
+}
+
+func loadInstances(dir string, entries []storedInstance) ([]problem.Instance, error) {
+	var instances []problem.Instance
+	for _, entry := range entries {
+		path := filepath.Join(dir, instanceFolder, filepath.Base(entry.Hash))
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, fmt.Errorf("the run folder has lost its copy of %s: %w", entry.Name, err)
+		}
+		inst, err := problem.Decode(content)
+		if err != nil || problem.HashOf(inst).String() != entry.Hash {
+			return nil, fmt.Errorf("%s, the run folder's copy of %s, is damaged", path, entry.Name)
+		}
+		if inst.SetName(entry.Name); entry.BestKnown > 0 {
+			inst.SetBestKnown(entry.BestKnown)
+		}
+		instances = append(instances, inst)
+	}
+	return instances, nil
+}
+
+// SettingsOf returns the settings that a run was created with.
+func SettingsOf(j *journal.Journal) (Settings, error) {
+	s, err := storedOf(j)
+	return s.Settings, err
+}
+
+func storedOf(j *journal.Journal) (s stored, err error) {
+	if err = json.Unmarshal(j.Header().Settings, &s); err == nil {
+		err = s.Complete()
+	}
+	if err == nil && len(s.Training) == 0 {
+		err = errors.New("there is no training instance")
+	}
+	if err != nil {
+		return s, fmt.Errorf("the settings of the run in %s are damaged: %w", j.Dir(), err)
+	}
+	return s, nil
+}
