@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"geak/runtime/eval"
 	"geak/runtime/problem"
 	"geak/runtime/problem/load"
+	"geak/runtime/problem/nas"
 	"geak/runtime/program"
 	"geak/runtime/report/stats"
 	"geak/runtime/report/table"
@@ -21,7 +23,7 @@ import (
 
 type solveCmd struct {
 	Instances []string `arg:"" optional:"" name:"instance" help:"Files, folders, FILE#NAME or SPECs (default: one small generated instance of each problem, for a second each)."`
-	With      string   `placeholder:"DOCUMENT" help:"A snapshot, a schema or a baseline such as std:ils (default: std:permutation)."`
+	With      string   `placeholder:"DOCUMENT" help:"A snapshot, a schema or a baseline such as std:ils (default: std:permutation, or std:nas for a table of architectures)."`
 	budgetFlags
 	Runs          positive `placeholder:"N" help:"Runs on each instance, with the seeds from --seed upward (default: 1)."`
 	Trace         string   `placeholder:"FILE" help:"Write the rule, edge and operator of each decision to FILE, an episode a line, in JSON."`
@@ -36,7 +38,7 @@ type solveCmd struct {
 type budgetFlags struct {
 	Time  duration `group:"Budget of each run" placeholder:"5s" help:"Wall-clock time (default: 5s)."`
 	Fuel  positive `group:"Budget of each run" placeholder:"N" help:"Units of work, of about a nanosecond each. A run's fuel repeats it exactly."`
-	Evals positive `group:"Budget of each run" placeholder:"N" help:"Distinct architectures evaluated; on other problems, operator calls."`
+	Evals positive `group:"Budget of each run" placeholder:"N" help:"Distinct architectures evaluated (default: 200); on other problems, operator calls."`
 }
 
 func (f *budgetFlags) budget() solve.Budget {
@@ -65,33 +67,50 @@ func (c *solveCmd) Run(ctx context.Context) error {
 	if c.Runs > maxRuns {
 		return usagef("--runs: at most %d", maxRuns)
 	}
-	job, err := c.job()
-	if err != nil {
-		return err
+	if len(c.Instances) == 0 && c.budget() == (solve.Budget{}) {
+		c.Time = duration(time.Second)
 	}
-	builtIn := []string{"tsp:rue:200x1", "cvrp:rue:100x1", "jssp:15x10x1", "qap:30x1"}
-	if len(c.Instances) == 0 && job.Budget == (solve.Budget{}) {
-		job.Time = time.Second
+	options := load.Options{Seed: c.Seed, Default: []string{"tsp:rue:200x1", "cvrp:rue:100x1", "jssp:15x10x1", "qap:30x1"}}
+	jobs := map[string]*solve.Job{}
+	if c.With != "" {
+		job, err := c.job(c.With)
+		if err != nil {
+			return err
+		}
+		jobs[c.With], options.Kinds = job, job.Kinds()
 	}
-	instances, refused := c.instances(c.Instances, load.Options{Seed: c.Seed, Default: builtIn, Kinds: job.Kinds()})
+	instances, refused := c.instances(c.Instances, options)
 	if len(instances) == 0 {
 		return refused
 	}
-	return errors.Join(refused, c.solve(ctx, job, instances))
+	for _, inst := range instances {
+		if name := c.document(inst); jobs[name] == nil {
+			var err error
+			if jobs[name], err = c.job(name); err != nil {
+				return err
+			}
+		}
+	}
+	return errors.Join(refused, c.solve(ctx, jobs, instances))
 }
 
-func (c *solveCmd) job() (*solve.Job, error) {
-	if c.With == "" {
-		c.With = "std:permutation"
+// document names what an instance is solved with.
+func (c *solveCmd) document(inst problem.Instance) string {
+	if inst.Kind() == nas.Kind {
+		return cmp.Or(c.With, "std:nas")
 	}
-	source, err := program.Load(c.With)
+	return cmp.Or(c.With, "std:permutation")
+}
+
+func (c *solveCmd) job(document string) (*solve.Job, error) {
+	source, err := program.Load(document)
 	if err != nil {
 		return nil, err
 	}
 	return solve.NewJob(source, c.budget())
 }
 
-func (c *solveCmd) solve(ctx context.Context, job *solve.Job, instances []problem.Instance) error {
+func (c *solveCmd) solve(ctx context.Context, jobs map[string]*solve.Job, instances []problem.Instance) error {
 	if err := c.makeFolders(); err != nil {
 		return err
 	}
@@ -102,7 +121,7 @@ func (c *solveCmd) solve(ctx context.Context, job *solve.Job, instances []proble
 			return err
 		}
 		defer func() { _ = file.Close() }() // finish has flushed it
-		p.trace, job.Trace = bufio.NewWriter(file), c.TraceEpisodes.or(1000)
+		p.trace = bufio.NewWriter(file)
 	}
 	evaluator, done, err := c.evaluator(ctx, c.jobs())
 	if err != nil {
@@ -112,11 +131,15 @@ func (c *solveCmd) solve(ctx context.Context, job *solve.Job, instances []proble
 	var tasks []eval.Task
 	for _, inst := range instances {
 		for run := range c.Runs.or(1) {
-			tasks = append(tasks, eval.Task{Job: job, Instance: inst, Seed: c.Seed + uint64(run)})
+			tasks = append(tasks, eval.Task{Job: jobs[c.document(inst)], Instance: inst, Seed: c.Seed + uint64(run)})
 		}
 	}
 	progress := &solveProgress{runs: len(tasks), spent: map[solveRun]float64{}}
-	job.Progress = progress.update
+	for _, job := range jobs {
+		if job.Progress = progress.update; p.trace != nil {
+			job.Trace = c.TraceEpisodes.or(1000)
+		}
+	}
 	err = evaluator.Evaluate(ctx, tasks, func(i int, result eval.Result) {
 		progress.update(tasks[i].Instance, tasks[i].Seed, 1, result.Cost)
 		p.add(tasks[i], result)
@@ -153,8 +176,28 @@ func (p *solveProgress) update(inst problem.Instance, seed uint64, spent, best f
 // solveLine is a resultLine with what only a search has.
 type solveLine struct {
 	resultLine
+	*architectureFields
 	Episodes int              `json:"episodes,omitempty"`
 	SetAside []solve.SetAside `json:"set_aside,omitempty"`
+}
+
+// architectureFields are what only the search of a table has. Accuracies are in percent.
+type architectureFields struct {
+	ValidAccuracy float64 `json:"valid_accuracy"`
+	TestAccuracy  float64 `json:"test_accuracy"`
+	Evaluations   int     `json:"evaluations"`
+}
+
+func architectureOf(task eval.Task, result eval.Result, detail solve.Detail) *architectureFields {
+	table, ok := task.Instance.(*nas.Table)
+	if !ok {
+		return nil
+	}
+	valid, test, err := table.Accuracies(result.Solution)
+	if err != nil {
+		return nil
+	}
+	return &architectureFields{valid, test, detail.Evaluations}
 }
 
 // solvePrinter takes the results in order, and sums up those of each instance.
@@ -187,7 +230,7 @@ func (p *solvePrinter) add(task eval.Task, result eval.Result) {
 		p.errors = append(p.errors, errReported)
 	}
 	if p.JSON {
-		p.errors = append(p.errors, printJSON(solveLine{newResultLine(task, result), detail.Episodes, detail.SetAside}))
+		p.errors = append(p.errors, printJSON(solveLine{newResultLine(task, result), architectureOf(task, result, detail), detail.Episodes, detail.SetAside}))
 	}
 }
 

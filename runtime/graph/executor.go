@@ -10,6 +10,7 @@ import (
 	"geak/runtime/graph/snapshot"
 	"geak/runtime/operator"
 	"geak/runtime/problem"
+	"geak/runtime/problem/nas"
 )
 
 // Executor is a snapshot that is ready to run. Any number of goroutines may use it at once.
@@ -27,7 +28,12 @@ type Executor struct {
 type exits [snapshot.Explore + 1][]int
 
 // Slot is what the operators of a schema are compiled for.
-func Slot(_ *snapshot.Schema) *compile.Slot { return operator.Slot() }
+func Slot(schema *snapshot.Schema) *compile.Slot {
+	if schema.Solutions == snapshot.Architectures {
+		return nas.Slot()
+	}
+	return operator.Slot()
+}
 
 // Compile compiles a snapshot's operators. Its error is a diag.List. The snapshot must not
 // change afterwards.

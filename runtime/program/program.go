@@ -36,7 +36,7 @@ func Baselines() []Baseline {
 		{"spt", "Job shop: the non-delay schedule that takes the shortest operation first."},
 		{"lpt", "Job shop: the non-delay schedule that takes the longest operation first."},
 		{"gilmore-lawler", "QAP: the assignment behind the Gilmore-Lawler bound."},
-		{"random", "Random search."},
+		{"random", "NAS: random search."},
 		{"regevo", "NAS: regularized evolution."},
 		{"bayes", "NAS: Bayesian optimization."},
 	}

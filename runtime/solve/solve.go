@@ -12,6 +12,7 @@ import (
 	"geak/runtime/graph"
 	"geak/runtime/graph/snapshot"
 	"geak/runtime/problem"
+	"geak/runtime/problem/nas"
 	"geak/runtime/program"
 )
 
@@ -88,6 +89,8 @@ func (j *Job) Kinds() []string {
 		return []string{problem.KindJobShop}
 	case "gilmore-lawler":
 		return []string{problem.KindQAP}
+	case "random", "regevo", "bayes":
+		return []string{nas.Kind}
 	}
 	return nil
 }
@@ -97,7 +100,7 @@ type documentKey string
 // Run implements eval.Job. When ctx ends it gives the best solution so far.
 func (j *Job) Run(ctx context.Context, w *eval.Worker, inst problem.Instance, seed uint64) eval.Result {
 	if j.Baseline != "" {
-		return j.runBaseline(ctx, inst)
+		return j.runBaseline(ctx, inst, seed)
 	}
 	x, err := eval.Cached(w, documentKey(j.Document), func() (*graph.Executor, error) { return compileDocument(j.Document) })
 	if err != nil {
@@ -128,7 +131,9 @@ func (j *Job) Run(ctx context.Context, w *eval.Worker, inst problem.Instance, se
 
 func (j *Job) options(ctx context.Context, inst problem.Instance, seed uint64) graph.Options {
 	budget, start := j.Budget, time.Now()
-	if budget == (Budget{}) {
+	if budget == (Budget{}) && inst.Kind() == nas.Kind {
+		budget.Evals = DefaultEvals
+	} else if budget == (Budget{}) {
 		budget.Time = DefaultTime
 	}
 	opts := graph.Options{Seed: seed, Fuel: budget.Fuel, Evals: budget.Evals, Stop: eval.Stop(ctx)}
@@ -151,11 +156,15 @@ func share[T ~int | ~int64](used, limit T) float64 {
 	return float64(used) / float64(limit)
 }
 
-func (j *Job) runBaseline(ctx context.Context, inst problem.Instance) eval.Result {
+func (j *Job) runBaseline(ctx context.Context, inst problem.Instance, seed uint64) eval.Result {
 	switch inst := inst.(type) {
 	case *problem.JobShop:
 		if j.Baseline == "spt" || j.Baseline == "lpt" {
 			return baselineResult(dispatch(ctx, inst, j.Baseline == "lpt"))
+		}
+	case *nas.Table:
+		if search := architectureBaseline(j.Baseline); search != nil {
+			return searchTable(search, inst, j.options(ctx, inst, seed))
 		}
 	case *problem.QAP:
 		if j.Baseline == "gilmore-lawler" {

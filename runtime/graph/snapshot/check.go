@@ -58,10 +58,14 @@ func (r *reader) checkGraph(s *Snapshot) {
 		}
 	}
 	for _, rule := range s.Rules {
-		if rule.Action.OnEdge() && s.Edge(rule.From, rule.To) < 0 {
+		if s.lacksEdgeOf(rule) {
 			r.Fault(rule.Pos, "unknown-edge", "the graph has no edge "+schema.EdgeName(rule.From, rule.To), "")
 		}
 	}
+}
+
+func (s *Snapshot) lacksEdgeOf(rule Rule) bool {
+	return rule.Action.OnEdge() && s.Edge(rule.From, rule.To) < 0
 }
 
 // Reached tells for each role whether some path from an entry comes to it.

@@ -113,7 +113,7 @@ func (r *reader) inherit(s *Snapshot) {
 	}
 	own := Knowledge{Rules: s.Rules, Operators: s.Operators}
 	for _, rule := range s.Schema.Rules {
-		if !slices.ContainsFunc(own.Rules, func(o Rule) bool { return o.Action == rule.Action }) && !rule.Action.OnEdge() {
+		if !slices.ContainsFunc(own.Rules, func(o Rule) bool { return o.Action == rule.Action }) && !s.lacksEdgeOf(rule) {
 			s.Rules = append(s.Rules, rule)
 		}
 	}
@@ -215,12 +215,12 @@ func (s *Snapshot) WithTopology(text string) (*Snapshot, error) {
 	}
 	r, c := reader{schema: s.Schema}, s.Clone()
 	c.Pos, c.Edges = diag.Pos{Line: 1, Column: 1}, nil
-	c.Rules = slices.DeleteFunc(c.Rules, func(rule Rule) bool { return rule.Action.OnEdge() })
 	for _, stmt := range file.Body {
 		if !r.readEdge(c, stmt) {
 			r.Unknown(stmt, "entry", "edge")
 		}
 	}
+	c.Rules = slices.DeleteFunc(c.Rules, c.lacksEdgeOf)
 	if len(r.Faults) == 0 {
 		r.checkGraph(c)
 	}

@@ -173,7 +173,7 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestStandardSchemasAreThePapers(t *testing.T) {
-	for name, want := range map[string][3]int{"architecture": {18, 5, 12}} {
+	for name, want := range map[string][3]int{"optimization": {11, 3, 7}, "architecture": {18, 5, 12}} {
 		s, err := Load("std:" + name)
 		if err != nil {
 			t.Fatal(name, err)

@@ -53,6 +53,14 @@ func (s *Space) encodings() int {
 
 // Check says why a is no architecture of the space.
 func (s *Space) Check(a []int64) error {
+	err := s.checkChoices(a)
+	if err == nil && s.empty(a) {
+		return errAllSkips
+	}
+	return err
+}
+
+func (s *Space) checkChoices(a []int64) error {
 	if len(a) != len(s.Choices) {
 		return fmt.Errorf("an architecture has %d positions, not %d", len(s.Choices), len(a))
 	}
@@ -60,9 +68,6 @@ func (s *Space) Check(a []int64) error {
 		if choice < 0 || choice >= int64(s.Choices[i]) {
 			return fmt.Errorf("position %d holds %d, and its choices are 0 to %d", i, choice, s.Choices[i]-1)
 		}
-	}
-	if s.empty(a) {
-		return errAllSkips
 	}
 	return nil
 }
