@@ -25,7 +25,7 @@ var nativesByName = sync.OnceValue(func() map[string]*Native {
 	byName := make(map[string]*Native, 128)
 	for _, group := range [][]Native{
 		scalarNatives, listNatives, sortNatives, setNatives, dictNatives, valueNatives, arrayNatives, viewNatives,
-		elementwiseNatives, reduceNatives, pickNatives, productNatives, randomNatives,
+		elementwiseNatives, reduceNatives, pickNatives, productNatives, randomNatives, routingNatives,
 	} {
 		for i := range group {
 			byName[group[i].Name] = &group[i]

@@ -384,6 +384,9 @@ func bestMaxMaskedAVX2(a *uint64, mask *uint64, n int, bound float64) (best floa
 func intRangeAVX2(a *uint64, n int) (lo int64, hi int64)
 
 //go:noescape
+func relaxAVX2(keys *uint64, parents *uint64, extra *uint64, base float64, parent uint64, a *uint64, size int, idx *uint64, n int) (least float64, ok bool)
+
+//go:noescape
 func indexWordAVX2(a *uint64, n int, w uint64) (index int)
 
 //go:noescape

@@ -7658,6 +7658,164 @@ four_done:
 	VZEROUPPER
 	RET
 
+// func relaxAVX2(keys *uint64, parents *uint64, extra *uint64, base float64, parent uint64, a *uint64, size int, idx *uint64, n int) (least float64, ok bool)
+// Requires: AVX, AVX2
+TEXT ·relaxAVX2(SB), NOSPLIT, $0-81
+	MOVQ         keys+0(FP), AX
+	MOVQ         parents+8(FP), CX
+	MOVQ         extra+16(FP), DX
+	VBROADCASTSD base+24(FP), Y0
+	VBROADCASTSD parent+32(FP), Y1
+	MOVQ         a+40(FP), BX
+	MOVQ         size+48(FP), SI
+	MOVQ         idx+56(FP), DI
+	MOVQ         n+64(FP), R8
+	LEAQ         -4(R8), R8
+	VMOVUPD      all7ff0000000000000<>+0(SB), Y2
+	VMOVUPD      all7ff0000000000000<>+0(SB), Y3
+	VADDPD       (DX)(R8*8), Y0, Y4
+	MOVQ         (DI)(R8*8), R9
+	CMPQ         R9, SI
+	JCC          out_of_range
+	VMOVSD       (BX)(R9*8), X5
+	MOVQ         8(DI)(R8*8), R9
+	CMPQ         R9, SI
+	JCC          out_of_range
+	VMOVHPD      (BX)(R9*8), X5, X5
+	MOVQ         16(DI)(R8*8), R9
+	CMPQ         R9, SI
+	JCC          out_of_range
+	VMOVSD       (BX)(R9*8), X6
+	MOVQ         24(DI)(R8*8), R9
+	CMPQ         R9, SI
+	JCC          out_of_range
+	VMOVHPD      (BX)(R9*8), X6, X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMOVUPD      (AX)(R8*8), Y5
+	VCMPPD       $0x11, Y5, Y4, Y7
+	VMOVUPD      (CX)(R8*8), Y8
+	VBLENDVPD    Y7, Y1, Y8, Y7
+	VMOVUPD      Y7, (CX)(R8*8)
+	VMINPD       Y5, Y4, Y4
+	VMOVUPD      Y4, (AX)(R8*8)
+	VMINPD       Y4, Y3, Y3
+	XORL         R9, R9
+	LEAQ         -4(R8), R10
+	CMPQ         R9, R10
+	JGE          eight_done
+
+eight:
+	VADDPD      (DX)(R9*8), Y0, Y4
+	MOVQ        (DI)(R9*8), R11
+	CMPQ        R11, SI
+	JCC         out_of_range
+	VMOVSD      (BX)(R11*8), X6
+	MOVQ        8(DI)(R9*8), R11
+	CMPQ        R11, SI
+	JCC         out_of_range
+	VMOVHPD     (BX)(R11*8), X6, X6
+	MOVQ        16(DI)(R9*8), R11
+	CMPQ        R11, SI
+	JCC         out_of_range
+	VMOVSD      (BX)(R11*8), X5
+	MOVQ        24(DI)(R9*8), R11
+	CMPQ        R11, SI
+	JCC         out_of_range
+	VMOVHPD     (BX)(R11*8), X5, X5
+	VINSERTF128 $0x01, X5, Y6, Y5
+	VADDPD      Y5, Y4, Y4
+	VMOVUPD     (AX)(R9*8), Y5
+	VCMPPD      $0x11, Y5, Y4, Y7
+	VMOVUPD     (CX)(R9*8), Y8
+	VBLENDVPD   Y7, Y1, Y8, Y7
+	VMOVUPD     Y7, (CX)(R9*8)
+	VMINPD      Y5, Y4, Y4
+	VMOVUPD     Y4, (AX)(R9*8)
+	VMINPD      Y4, Y2, Y2
+	VADDPD      32(DX)(R9*8), Y0, Y4
+	MOVQ        32(DI)(R9*8), R11
+	CMPQ        R11, SI
+	JCC         out_of_range
+	VMOVSD      (BX)(R11*8), X6
+	MOVQ        40(DI)(R9*8), R11
+	CMPQ        R11, SI
+	JCC         out_of_range
+	VMOVHPD     (BX)(R11*8), X6, X6
+	MOVQ        48(DI)(R9*8), R11
+	CMPQ        R11, SI
+	JCC         out_of_range
+	VMOVSD      (BX)(R11*8), X5
+	MOVQ        56(DI)(R9*8), R11
+	CMPQ        R11, SI
+	JCC         out_of_range
+	VMOVHPD     (BX)(R11*8), X5, X5
+	VINSERTF128 $0x01, X5, Y6, Y5
+	VADDPD      Y5, Y4, Y4
+	VMOVUPD     32(AX)(R9*8), Y5
+	VCMPPD      $0x11, Y5, Y4, Y7
+	VMOVUPD     32(CX)(R9*8), Y8
+	VBLENDVPD   Y7, Y1, Y8, Y7
+	VMOVUPD     Y7, 32(CX)(R9*8)
+	VMINPD      Y5, Y4, Y4
+	VMOVUPD     Y4, 32(AX)(R9*8)
+	VMINPD      Y4, Y3, Y3
+	ADDQ        $0x08, R9
+	CMPQ        R9, R10
+	JL          eight
+
+eight_done:
+	CMPQ R9, R8
+	JGE  four_done
+
+four:
+	VADDPD      (DX)(R9*8), Y0, Y4
+	MOVQ        (DI)(R9*8), R10
+	CMPQ        R10, SI
+	JCC         out_of_range
+	VMOVSD      (BX)(R10*8), X6
+	MOVQ        8(DI)(R9*8), R10
+	CMPQ        R10, SI
+	JCC         out_of_range
+	VMOVHPD     (BX)(R10*8), X6, X6
+	MOVQ        16(DI)(R9*8), R10
+	CMPQ        R10, SI
+	JCC         out_of_range
+	VMOVSD      (BX)(R10*8), X5
+	MOVQ        24(DI)(R9*8), R10
+	CMPQ        R10, SI
+	JCC         out_of_range
+	VMOVHPD     (BX)(R10*8), X5, X5
+	VINSERTF128 $0x01, X5, Y6, Y5
+	VADDPD      Y5, Y4, Y4
+	VMOVUPD     (AX)(R9*8), Y5
+	VCMPPD      $0x11, Y5, Y4, Y7
+	VMOVUPD     (CX)(R9*8), Y8
+	VBLENDVPD   Y7, Y1, Y8, Y7
+	VMOVUPD     Y7, (CX)(R9*8)
+	VMINPD      Y5, Y4, Y4
+	VMOVUPD     Y4, (AX)(R9*8)
+	VMINPD      Y4, Y2, Y2
+	ADDQ        $0x04, R9
+	CMPQ        R9, R8
+	JL          four
+
+four_done:
+	VMINPD  Y3, Y2, Y0
+	VPERMPD $0x4e, Y0, Y1
+	VMINPD  Y1, Y0, Y0
+	VPERMPD $0xb1, Y0, Y1
+	VMINPD  Y1, Y0, Y0
+	VMOVSD  X0, least+72(FP)
+	MOVB    $0x01, ok+80(FP)
+	VZEROUPPER
+	RET
+
+out_of_range:
+	MOVB $0x00, ok+80(FP)
+	VZEROUPPER
+	RET
+
 // func indexWordAVX2(a *uint64, n int, w uint64) (index int)
 // Requires: AVX, AVX2, BMI
 TEXT ·indexWordAVX2(SB), NOSPLIT, $0-32

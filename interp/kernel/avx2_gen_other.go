@@ -260,6 +260,10 @@ func bestMaxMaskedAVX2(a *uint64, mask *uint64, n int, bound float64) (best floa
 
 func intRangeAVX2(a *uint64, n int) (lo int64, hi int64) { panic(noAVX2) }
 
+func relaxAVX2(keys *uint64, parents *uint64, extra *uint64, base float64, parent uint64, a *uint64, size int, idx *uint64, n int) (least float64, ok bool) {
+	panic(noAVX2)
+}
+
 func indexWordAVX2(a *uint64, n int, w uint64) (index int) { panic(noAVX2) }
 
 func indexFloatAVX2(a *uint64, n int, w uint64) (index int) { panic(noAVX2) }

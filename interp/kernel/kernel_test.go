@@ -305,3 +305,18 @@ func TestSorts(t *testing.T) {
 		}
 	})
 }
+
+func TestRelax(t *testing.T) {
+	eachLength(t, func(t *testing.T, s sampler, n int) {
+		old, src, idx, extra := distances(s, n+1), s.floats(50), s.below(n+1, 50), s.floats(n+1)
+		keys, parents := slices.Clone(old), make([]Word, n+1)
+		least, ok := Relax(keys, parents, src, idx, extra, -3, 1)
+		offered := func(i int) Word { return addF(src[idx[i]], addF(extra[i], bitsOf(-3))) }
+		expectEach(t, "parents", parents, func(i int) Word { return ltF(offered(i), old[i]) })
+		expectEach(t, "keys", keys, func(i int) Word { return choose(parents[i], offered(i), old[i]) })
+		expect(t, "the least key", ok && least == ArgMinF(keys), true)
+		idx[n/2] = 50
+		_, ok = Relax(keys, parents, src, idx, extra, -3, 1)
+		expect(t, "a bad index", ok, false)
+	})
+}

@@ -65,6 +65,7 @@ func emitSearches() {
 		emitBest("best"+e.name, e.in)
 	}
 	emitIntRange()
+	emitRelax()
 	emitIndex("indexWord", equalI)
 	emitIndex("indexFloat", compare(equal))
 	emitIndex("indexBelow", compare(greater))
@@ -177,4 +178,22 @@ func emitIndex(name string, matches instruction) {
 	asm.ADDQ(found, i)
 	asm.MOVQ(i, result("index"))
 	leave()
+}
+
+// emitRelax may take the last four elements twice, since relaxing again changes nothing.
+func emitRelax() {
+	routine("relax", "(keys, parents, extra *uint64, base float64, parent uint64, "+gatheredSource.params+", n int) (least float64, ok bool)")
+	keys, parents, extra, base, parent := param("keys"), param("parents"), param("extra"), spread("base"), spread("parent")
+	t, last, least := gathered(), plus(param("n"), -4), twoCopies(floats(math.Inf(1)))
+	visit := func(i reg.Register, offset, k int) {
+		offered, key := apply(addF, apply(addF, base, at(extra, i, offset)), t.four(i, offset)), inRegister(at(keys, i, offset))
+		asm.VMOVUPD(choose(apply(compare(less), offered, key), parent, at(parents, i, offset)), at(parents, i, offset))
+		key = apply(minF, offered, key)
+		asm.VMOVUPD(key, at(keys, i, offset))
+		minF(key, least[k], least[k])
+	}
+	visit(last, 0, 1)
+	sweep(last, visit)
+	asm.VMOVSD(fold(minF, apply(minF, least[0], least[1])).AsX(), result("least"))
+	t.finish()
 }

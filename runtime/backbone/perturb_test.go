@@ -1,0 +1,93 @@
+package backbone_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"geak/runtime/backbone"
+	"geak/runtime/eval"
+	"geak/runtime/problem"
+	"geak/runtime/problem/problemtest"
+)
+
+func perturbed(t *testing.T, p backbone.Program, inst problem.Instance, sigma float64, first, count int) backbone.Perturbations {
+	t.Helper()
+	job := &backbone.Perturbed{Heuristic: backbone.Heuristic{Program: p, Settings: brief}, Sigma: sigma}
+	for seed := range count {
+		job.Seeds = append(job.Seeds, uint64(first+seed))
+	}
+	found, err := eval.DetailOf[backbone.Perturbations](run(t, job, inst))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+// Under Eq. 12, a score a beats b with probability Φ((a-b) / (σ·√(a²+b²))).
+func TestNoiseOverturnsAChoiceAsOftenAsItShould(t *testing.T) {
+	const solves, sigma = 10_000, 0.05
+	oneWay := problem.NewTSP("", problem.NewMatrixMetric(3, []float64{0, 1, 2, 2, 0, 1, 1, 2, 0}))
+	for scores, pair := range map[string][2]float64{"[1, 0.95]": {1, 0.95}, "[-1.1, -1]": {-1.1, -1}, "[1, -1]": {1, -1}, "[0.5, 1]": {0.5, 1}} {
+		wins := 0.0
+		for _, cost := range perturbed(t, program(backbone.TSPGreedy, "return "+scores), oneWay, sigma, 0, solves).Costs {
+			wins += (6 - cost) / 3
+		}
+		want := math.Erfc((pair[1]-pair[0])/(sigma*math.Hypot(pair[0], pair[1])*math.Sqrt2)) / 2
+		if math.Abs(wins/solves-want) > 0.015 {
+			t.Errorf("%s: node 1 won %.3f of the solves, not %.3f", scores, wins/solves, want)
+		}
+	}
+}
+
+func TestNoiseNeverChangesASign(t *testing.T) {
+	oneWay := problem.NewTSP("", problem.NewMatrixMetric(3, []float64{0, 1, 2, 2, 0, 1, 1, 2, 0}))
+	if costs := perturbed(t, program(backbone.TSPGreedy, "return [1, 0]"), oneWay, 100, 0, 200).Costs; slices.Max(costs) != 3 {
+		t.Error("a positive score lost to zero")
+	}
+}
+
+func TestSolvesOfABatchAreIndependent(t *testing.T) {
+	for _, p := range []backbone.Program{
+		program(backbone.TSPGreedy, "return -d[at, nodes]"),
+		program(backbone.TSPGreedy, "return -d[at, nodes] - d[tour[len(tour) // 2], nodes]"),
+		program(backbone.TSPGreedy, "return -d[at, nodes] * np.random.uniform(1, 1.2, len(nodes))"),
+		program(backbone.CVRPGreedy, "return -d[at, nodes] - 0.1 / (1 + room) * d[nodes, depot]"),
+		program(backbone.CVRPGreedy, "return -d[route[0] if len(route) else depot, nodes]"),
+		program(backbone.TSPACO, "return 1 / d"),
+		program(backbone.TSPGLS, "return d"),
+	} {
+		varied := false
+		for _, inst := range problemtest.Instances(backbone.KindOf(p.Slot), 40, 1) {
+			batch := perturbed(t, p, inst, 0.1, 0, 12).Costs
+			for seed := range 12 {
+				if alone := perturbed(t, p, inst, 0.1, seed, 1).Costs; alone[0] != batch[seed] {
+					t.Fatalf("%s on %s: seed %d costs %v alone and %v in a batch", p.Source, inst.Name(), seed, alone[0], batch[seed])
+				}
+			}
+			varied = varied || slices.Min(batch) < slices.Max(batch)
+			if p.Slot != backbone.TSPACO && perturbed(t, p, inst, 0, 5, 2).Costs[1] != run(t, jobOf(p), inst).Cost {
+				t.Errorf("%s on %s: no noise is not the plain solve", p.Source, inst.Name())
+			}
+		}
+		if !varied {
+			t.Errorf("%s: noise changed nothing", p.Source)
+		}
+	}
+}
+
+func TestAFailedSolveIsCountedAndLeavesTheOthers(t *testing.T) {
+	p := program(backbone.TSPGreedy, "return np.ones(len(nodes) + (at == 1))")
+	if found := perturbed(t, p, onLine(problem.KindTSP, 0, 1, 2, 3), 0.01, 0, 300); found.Failed < 70 || found.Failed > 130 || len(found.Costs) != 300-found.Failed {
+		t.Errorf("%d failed and %d did not, where a third should", found.Failed, len(found.Costs))
+	}
+}
+
+func TestOnlyScoresCanBePerturbed(t *testing.T) {
+	for statement, want := range map[string]bool{"return min(nodes)": false, "return -d[at, nodes]": true} {
+		compiled, err := backbone.Compile(program(backbone.TSPGreedy, statement).Source, backbone.TSPGreedy)
+		if err != nil || backbone.Perturbable(backbone.TSPGreedy, compiled) != want {
+			t.Errorf("%s: want %v; %v", statement, want, err)
+		}
+	}
+}
