@@ -128,13 +128,13 @@ func (b *batchRun) ramp(first Word, dst []Word) lane {
 	const tabulated = 2048
 	if first >= tabulated-batchWidth {
 		kernel.Iota(dst[:b.n], int64(first), 1)
-		return lane{vector: dst[:b.n], value: first, ramp: true}
+		return lane{vector: dst[:b.n], value: 1}
 	}
 	if b.counts == nil {
 		b.counts = make([]Word, tabulated)
 		kernel.Iota(b.counts, 0, 1)
 	}
-	return lane{vector: b.counts[first : int(first)+b.n], value: first, ramp: true}
+	return lane{vector: b.counts[first : int(first)+b.n], value: 1}
 }
 
 // arg gives an operand. Its vector may be longer than n.

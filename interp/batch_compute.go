@@ -72,8 +72,8 @@ func (b *batchRun) bounds(l *lane) (low, high int64) {
 	switch {
 	case l.vector == nil:
 		return int64(l.value), int64(l.value)
-	case l.ramp:
-		return int64(l.value), int64(l.vector[b.n-1])
+	case l.ramp():
+		return int64(l.vector[0]), int64(l.vector[b.n-1])
 	}
 	return kernel.MinMaxI(l.vector[:b.n])
 }
@@ -92,8 +92,8 @@ func exactLanes(b *batchRun, s *laneStep, dst []Word) lane {
 				b.fault(s, i)
 			}
 		}
-	} else if x.ramp && y.vector == nil && s.Op != "mul.i" || y.ramp && x.vector == nil && s.Op == "add.i" {
-		return b.ramp(s.kernel.Two(x.value, y.value), dst)
+	} else if x.ramp() && y.vector == nil && s.Op != "mul.i" || y.ramp() && x.vector == nil && s.Op == "add.i" {
+		return b.ramp(s.kernel.Two(x.at(0), y.at(0)), dst)
 	}
 	return binaryLanes(b, s, dst)
 }

@@ -17,8 +17,8 @@ func (b *batchRun) subject(s *laneStep) *object {
 
 // lineOf gives the line of o that an access runs along, with its indices, if only one axis varies.
 // With no such axis the indices are nil. It fails if a fixed index is out of range.
-func (b *batchRun) lineOf(s *laneStep, o *object) (l line, indices *lane, varying int, ok bool) {
-	l = line{data: o.data, at: o.offset}
+func (b *batchRun) lineOf(l *line, s *laneStep, o *object) (indices *lane, varying int, ok bool) {
+	l.data, l.at = o.data, o.offset
 	for axis := range o.rank {
 		index, n := b.arg(s, axis+1), o.dims[axis]
 		if index.vector != nil {
@@ -27,10 +27,10 @@ func (b *batchRun) lineOf(s *laneStep, o *object) (l line, indices *lane, varyin
 		} else if i := int(index.value); i >= -n && i < n {
 			l.at += (i + n&(i>>63)) * o.steps[axis]
 		} else {
-			return l, nil, 0, false
+			return nil, 0, false
 		}
 	}
-	return l, indices, varying, true
+	return indices, varying, true
 }
 
 // place finds the element of iteration i in o's data.
@@ -57,18 +57,19 @@ func loadLanes(b *batchRun, s *laneStep, dst []Word) lane {
 	if o == nil {
 		return b.faultAll(s)
 	}
-	l, indices, varying, ok := b.lineOf(s, o)
+	var l line
+	indices, varying, ok := b.lineOf(&l, s, o)
 	switch {
 	case !ok:
 		return b.faultAll(s)
 	case varying == 0:
 		return lane{value: l.data[l.at]}
 	case varying > 1:
-		if o.rank == 2 && b.loadPairs(s, o, dst) {
+		if o.rank == 2 && o.readPairs(dst, b.arg(s, 1).vector, b.arg(s, 2).vector) {
 			return lane{vector: dst}
 		}
-	case indices.ramp && b.within(indices, l.length):
-		first := l.at + int(indices.value)*l.step
+	case indices.ramp() && b.within(indices, l.length):
+		first := l.at + int(indices.vector[0])*l.step
 		if l.step == 1 && s.Text != CopiedLoad {
 			return lane{vector: l.data[first : first+len(dst)]}
 		}
@@ -87,19 +88,6 @@ func loadLanes(b *batchRun, s *laneStep, dst []Word) lane {
 		}
 	}
 	return lane{vector: dst}
-}
-
-// loadPairs reads a matrix at two vectors of indices, unless one is negative or out of range.
-func (b *batchRun) loadPairs(s *laneStep, o *object, dst []Word) bool {
-	rows, cols := b.arg(s, 1).vector[:len(dst)], b.arg(s, 2).vector[:len(dst)]
-	data, height, width, offset, down, across := o.data, Word(o.dims[0]), Word(o.dims[1]), o.offset, o.steps[0], o.steps[1]
-	for i, row := range rows {
-		if row >= height || cols[i] >= width {
-			return false
-		}
-		dst[i] = data[offset+int(row)*down+int(cols[i])*across]
-	}
-	return true
 }
 
 func inRangeLanes(b *batchRun, s *laneStep, dst []Word) lane {
@@ -220,6 +208,9 @@ func recallLanes(b *batchRun, s *laneStep, dst []Word) lane {
 			return lane{value: entry[1+s.N]}
 		}
 		return b.faultAll(s)
+	}
+	if keys[1].vector == nil && t.cols == 1 && keys[1].value == 0 && t.recallAll(dst, keys[0].vector, results, s.N) {
+		return lane{vector: dst}
 	}
 	for i := 0; i < b.n; i++ {
 		if entry := t.entry(keys[0].at(i), keys[1].at(i), results); entry != nil && entry[0] == t.epoch {

@@ -1,8 +1,6 @@
 package interp
 
 import (
-	"slices"
-
 	"geak/interp/kernel"
 )
 
@@ -119,7 +117,8 @@ func storeLanes(b *batchRun, s *laneStep, dst []Word) lane {
 		return lane{}
 	}
 	value := b.arg(s, len(s.Args)-1)
-	l, indices, varying, _ := b.lineOf(s, o)
+	var l line
+	indices, varying, _ := b.lineOf(&l, s, o)
 	switch {
 	case varying != 1 || !b.within(indices, l.length):
 		b.work(2 * len(dst))
@@ -128,8 +127,8 @@ func storeLanes(b *batchRun, s *laneStep, dst []Word) lane {
 				o.data[at] = value.at(i)
 			}
 		}
-	case indices.ramp && l.step == 1:
-		row := l.data[l.at+int(indices.value):][:len(dst)]
+	case indices.ramp() && l.step == 1:
+		row := l.data[l.at+int(indices.vector[0]):][:len(dst)]
 		if mask == nil {
 			value.copyTo(row)
 		} else {
@@ -147,20 +146,21 @@ func storeLanes(b *batchRun, s *laneStep, dst []Word) lane {
 }
 
 func appendLanes(b *batchRun, s *laneStep, dst []Word) lane {
-	o, mask := b.target(s)
-	if o == nil {
-		return lane{}
-	}
-	n := len(o.data)
-	b.ensure(o, n+len(dst))
-	room := o.data[n : n+len(dst)]
-	if mask == nil {
-		b.arg(s, 1).copyTo(room)
-		o.resize(n + len(dst))
-	} else {
-		o.resize(n + kernel.Compress(room, b.arg(s, 1).spread(dst), mask))
+	if o, mask := b.target(s); o != nil {
+		b.appendAll(o, b.arg(s, 1), mask, dst)
 	}
 	return lane{}
+}
+
+func (b *batchRun) appendAll(o *object, items *lane, mask, room []Word) {
+	n := len(o.data)
+	b.ensure(o, n+b.n)
+	if end := o.data[n : n+b.n]; mask == nil {
+		items.copyTo(end)
+		o.resize(n + b.n)
+	} else {
+		o.resize(n + kernel.Compress(end, items.spread(room), mask))
+	}
 }
 
 func insertLanes(b *batchRun, s *laneStep, dst []Word) lane {
@@ -169,9 +169,11 @@ func insertLanes(b *batchRun, s *laneStep, dst []Word) lane {
 		return lane{}
 	}
 	keys := b.arg(s, 1).spread(dst)
-	if o.values != nil && mask == nil && len(o.data) == 0 && ascending(keys) {
-		b.replace(o, 0, 0, keys...)
-		b.replace(o.values, 0, 0, b.arg(s, 2).spread(dst)...)
+	if len(o.data) == 0 && ascending(keys) {
+		o.index = nil
+		if b.appendAll(o, b.arg(s, 1), mask, dst); o.values != nil {
+			b.appendAll(o.values, b.arg(s, 2), mask, dst)
+		}
 		return lane{}
 	}
 	for i, key := range keys {
@@ -187,5 +189,10 @@ func insertLanes(b *batchRun, s *laneStep, dst []Word) lane {
 }
 
 func ascending(keys []Word) bool {
-	return slices.IsSortedFunc(keys, func(later, earlier Word) int { return int(boolWord(int64(later) > int64(earlier))) - 1 })
+	for i := 1; i < len(keys); i++ {
+		if int64(keys[i]) <= int64(keys[i-1]) {
+			return false
+		}
+	}
+	return true
 }

@@ -65,11 +65,13 @@ func (c *Call) stretch(v *view, shape []int) view {
 }
 
 // lane is a run of values for a kernel: a vector or, if that is nil, one value repeated.
+// With no more than these four words, Go keeps one in registers.
 type lane struct {
 	vector []Word
-	value  Word
-	ramp   bool // the vector counts up from value
+	value  Word // beside a vector, 1 if that counts up by ones
 }
+
+func (l *lane) ramp() bool { return l.vector != nil && l.value != 0 }
 
 // laneAt reads run number k of v, through room if it has gaps.
 func (c *Call) laneAt(v *view, k int, room []Word) lane {

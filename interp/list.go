@@ -166,10 +166,13 @@ func listExtend(c *Call) {
 }
 
 func listConcat(c *Call) {
-	left, right := c.flat(c.object(0)), c.flat(c.object(1))
-	o := c.allocate(c.site.Result, len(left)+len(right))
+	c.returnObject(c.joined(c.site.Result, c.flat(c.object(0)), c.flat(c.object(1))))
+}
+
+func (c *Call) joined(t *types.Type, left, right []Word) *object {
+	o := c.allocate(t, len(left)+len(right))
 	copy(o.data[copy(o.data, left):], right)
-	c.returnObject(o)
+	return o
 }
 
 func listRepeat(c *Call) {

@@ -76,7 +76,7 @@ func (v *view) words() []Word {
 }
 
 func (v *view) sameShape(other *view) bool {
-	return v.rank == other.rank && v.dims == other.dims
+	return v.rank == other.rank && v.dims[0] == other.dims[0] && v.dims[1] == other.dims[1] && v.dims[2] == other.dims[2]
 }
 
 // resize sets the length of a list within its capacity.

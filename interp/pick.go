@@ -12,6 +12,8 @@ var pickNatives = []Native{
 	{Name: "array.pick", Run: arrayPick},                         // (array, indices...)
 	{Name: "array.put", Run: arrayPut, Effects: Mutates},         // (array, indices..., operand)
 	{Name: "array.compress", Run: arrayCompress},                 // (array, mask of its shape)
+	{Name: "array.delete", Run: arrayDelete},                     // (array, index), flattened
+	{Name: "array.except", Run: arrayExcept, Effects: Total},     // (ints, an int to leave out), flattened
 	{Name: "array.putmask", Run: arrayPutMask, Effects: Mutates}, // (array, mask of its shape, operand)
 	{Name: "array.nonzero", Run: arrayNonzero, Effects: Total},   // (mask): its flat places
 }
@@ -22,8 +24,9 @@ type line struct {
 	at, step, length int
 }
 
-func (v *view) line(at, axis int) line {
-	return line{data: v.data, at: at, step: v.steps[axis], length: v.dims[axis]}
+// along makes l the axis of v that starts at a place. Filling it in place spares a slow copy.
+func (l *line) along(v *view, at, axis int) {
+	l.data, l.at, l.step, l.length = v.data, at, v.steps[axis], v.dims[axis]
 }
 
 // tryGather is the fast way to read a line at indices. It declines what is out of range or negative.
@@ -47,20 +50,22 @@ func (c *Call) gather(dst []Word, l *line, indices []Word) {
 	}
 }
 
-// gatherLine gives the line that a gather reads: all of a vector, or a row or a column of a matrix.
-// It also tells which parameter holds the indices.
-func (c *Call) gatherLine(column bool) (line, int) {
+// gatherLine finds the line that a gather reads: all of a vector, or a row or a column of a matrix.
+// It gives the indices.
+func (c *Call) gatherLine(l *line, column bool) *object {
 	o := c.object(0)
 	if o.rank == 1 {
-		return o.line(o.offset, 0), 1
+		l.along(&o.view, o.offset, 0)
+		return c.object(1)
 	}
 	fixed := int(boolWord(column))
-	return o.line(o.offset+o.steps[fixed]*c.position(c.int(1), o.dims[fixed]), 1-fixed), 2
+	l.along(&o.view, o.offset+o.steps[fixed]*c.position(c.int(1), o.dims[fixed]), 1-fixed)
+	return c.object(2)
 }
 
 func arrayGather(c *Call) {
-	l, last := c.gatherLine(c.site.Text == "column")
-	indices := c.object(last)
+	var l line
+	indices := c.gatherLine(&l, c.site.Text == "column")
 	o := c.allocate(c.site.Result, indices.size())
 	o.setShape(indices.shape())
 	c.gather(o.data, &l, c.flat(indices))
@@ -68,8 +73,8 @@ func arrayGather(c *Call) {
 }
 
 func arrayGatherReduce(c *Call) {
-	l, last := c.gatherLine(false)
-	indices := c.flat(c.object(last))
+	var l line
+	indices := c.flat(c.gatherLine(&l, false))
 	if l.step == 1 && l.length > 0 && len(indices) > 0 {
 		source, result, ok := l.data[l.at:l.at+l.length], 0.0, false
 		switch c.work(len(indices) / 2); c.site.Text {
@@ -130,11 +135,31 @@ func arrayPick(c *Call) {
 		c.returnObject(o)
 		return
 	}
+	if source.rank == 2 && c.site.Result.Rank == 1 && len(c.site.Args) == 3 && c.object(1).sameShape(&c.object(2).view) {
+		o := c.allocate(c.site.Result, c.object(1).size())
+		if c.work(len(o.data)); source.readPairs(o.data, c.flat(c.object(1)), c.flat(c.object(2))) {
+			c.returnObject(o)
+			return
+		}
+	}
 	o := c.places(len(c.site.Args) - 1)
 	for i, at := range o.data {
 		o.data[i] = source.data[at]
 	}
 	c.returnObject(o)
+}
+
+// readPairs reads a matrix at two vectors of indices, unless one is negative or out of range.
+func (v *view) readPairs(dst, rows, cols []Word) bool {
+	rows, cols = rows[:len(dst)], cols[:len(dst)]
+	data, height, width, offset, down, across := v.data, Word(v.dims[0]), Word(v.dims[1]), v.offset, v.steps[0], v.steps[1]
+	for i, row := range rows {
+		if row >= height || cols[i] >= width {
+			return false
+		}
+		dst[i] = data[offset+int(row)*down+int(cols[i])*across]
+	}
+	return true
 }
 
 // pickRows serves d[rows], d[:, cols] and d[np.ix_(rows, cols)] a row at a time, and gives nil for the rest.
@@ -167,7 +192,8 @@ func (c *Call) pickRows(source *object) *object {
 		if c.work(lineFuel); rows != nil {
 			k = c.position(int(rowIndices[k]), source.dims[0])
 		}
-		if l := source.line(source.offset+k*source.steps[0], 1); cols != nil {
+		var l line
+		if l.along(&source.view, source.offset+k*source.steps[0], 1); cols != nil {
 			c.gather(o.data[at:at+width], &l, colIndices)
 		} else {
 			c.readLine(o.data[at:at+width], l.data, l.at, l.step)
@@ -233,5 +259,24 @@ func arrayNonzero(c *Call) {
 	c.sweep(2 * len(mask))
 	kernel.Iota(o.data, 0, 1)
 	o.resize(kernel.Compress(o.data, o.data, mask))
+	c.returnObject(o)
+}
+
+func arrayDelete(c *Call) {
+	items := c.flat(c.object(0))
+	at := c.position(c.int(1), len(items))
+	c.returnObject(c.joined(c.site.Result, items[:at], items[at+1:]))
+}
+
+func arrayExcept(c *Call) {
+	items, unwanted := c.flat(c.object(0)), c.word(1)
+	o, n := c.allocate(c.site.Result, len(items)), 0
+	c.sweep(len(items))
+	for at := kernel.Index(items, unwanted); at >= 0; at = kernel.Index(items, unwanted) {
+		c.work(lineFuel)
+		n += copy(o.data[n:], items[:at])
+		items = items[at+1:]
+	}
+	o.resize(n + copy(o.data[n:], items))
 	c.returnObject(o)
 }

@@ -17,7 +17,7 @@ var setNatives = []Native{
 	{Name: "set.discard", Run: setDiscard, Effects: Mutates}, // (set, item, whether it must be there)
 	{Name: "set.without", Run: setWithout},                   // (set, items...)
 	{Name: "set.combine", Run: setCombine},                   // (set, set); Text is |, &, - or ^
-	{Name: "set.become", Run: setBecome, Effects: Mutates},   // (set, set)
+	{Name: "set.update", Run: setUpdate, Effects: Mutates},   // the same, in place
 }
 
 // hasBit gives 1 if i is in the bitmap.
@@ -91,8 +91,14 @@ func (c *Call) setOrder(t *types.Type, a, b Word) int {
 }
 
 func setOf(c *Call) {
-	o, t := c.filled(c.site.Result, c.flat(c.object(0))), c.site.Result.Elem
+	o := c.filled(c.site.Result, c.flat(c.object(0)))
+	c.settle(o)
 	c.returnObject(o)
+}
+
+// settle sorts the items of a new set and drops the repeated ones.
+func (c *Call) settle(o *object) {
+	t := o.typ.Elem
 	if len(o.data) < 2 {
 		return
 	}
@@ -142,46 +148,79 @@ func (v *view) flip(item Word) {
 func setAdd(c *Call) { c.addToSet(c.mutable(0), c.word(1)) }
 
 func (c *Call) addToSet(o *object, item Word) {
-	if at, found := c.locate(o.data, o.typ.Elem, item); !found {
+	if n := len(o.data); o.typ.Elem.IsInteger() && (n == 0 || int64(item) > int64(o.data[n-1])) {
+		c.push(o, item)
+		o.flip(item)
+	} else if at, found := c.locate(o.data, o.typ.Elem, item); !found {
 		c.replace(o, at, at, item)
 		o.flip(item)
 	}
 }
 
 func setDiscard(c *Call) {
-	o, t, item := c.mutable(0), c.site.Types[0].Elem, c.word(1)
-	if at, found := c.locate(o.data, t, item); found {
-		c.replace(o, at, at+1)
-		o.flip(item)
-	} else if c.word(2) != 0 {
-		c.Failf("%s is not in the set", c.text(t, item))
+	if o := c.mutable(0); !c.discard(o, c.word(1)) && c.word(2) != 0 {
+		c.Failf("%s is not in the set", c.text(o.typ.Elem, c.word(1)))
 	}
 }
 
+func (c *Call) discard(o *object, item Word) bool {
+	at, found := c.locate(o.data, o.typ.Elem, item)
+	if found {
+		c.replace(o, at, at+1)
+		o.flip(item)
+	}
+	return found
+}
+
 func setWithout(c *Call) {
-	source, t := c.object(0).data, c.site.Result.Elem
-	o := c.allocate(c.site.Result, len(source))
-	at, found := c.locate(source, t, c.word(1))
-	copy(o.data, source[:at])
-	o.resize(at + copy(o.data[at:], source[at+int(boolWord(found)):]))
-	for i := 2; i < len(c.site.Args); i++ {
-		if at, found := c.locate(o.data, t, c.word(i)); found {
-			c.replace(o, at, at+1)
-		}
+	var items [1]Word
+	o := c.object(0)
+	for i := 1; i < len(c.site.Args); i++ {
+		items[0] = c.word(i)
+		o = c.without(c.site.Result, o.data, items[:])
 	}
 	c.returnObject(o)
 }
 
-func setCombine(c *Call) {
-	left, right, t, op := c.object(0).data, c.object(1).data, c.site.Result.Elem, c.site.Text[0]
-	if op == '-' || op == '&' {
-		if bitmap := c.indexSet(c.object(1), t); bitmap != nil {
-			c.returnObject(c.filterByBitmap(left, bitmap.data, boolWord(op == '-')))
-			return
+// without makes a set of the sorted items of source that are not among a few sorted others.
+func (c *Call) without(set *types.Type, source, others []Word) *object {
+	o, n := c.allocate(set, len(source)), 0
+	for _, other := range others {
+		var at int
+		if t := o.typ.Elem; t.IsInteger() && len(source) <= 256 {
+			c.sweep(len(source))
+			at = kernel.Index(source, other)
+		} else if place, found := c.locate(source, t, other); found {
+			at = place
+		} else {
+			continue
+		}
+		if at >= 0 {
+			n += copy(o.data[n:], source[:at])
+			source = source[at+1:]
 		}
 	}
+	o.resize(n + copy(o.data[n:], source))
+	return o
+}
+
+func setCombine(c *Call) { c.returnObject(c.combine(c.site.Result, c.object(0), c.object(1))) }
+
+// combine makes a set of type set by the site's operator.
+func (c *Call) combine(set *types.Type, a, b *object) *object {
+	left, right, t, op := a.data, b.data, set.Elem, c.site.Text[0]
+	switch {
+	case op == '-' && len(right) <= 4:
+		return c.without(set, left, right)
+	case op == '|' && t.IsInteger():
+		o := c.joined(set, left, right)
+		c.settle(o)
+		return o
+	case (op == '-' || op == '&') && c.indexSet(b, t) != nil:
+		return c.filterByBitmap(set, left, b.index.data, boolWord(op == '-'))
+	}
 	onlyLeft, both, onlyRight := op != '&', op == '|' || op == '&', op == '|' || op == '^'
-	o := c.newContainer(c.site.Result, len(left)+len(right))
+	o := c.newContainer(set, len(left)+len(right))
 	c.work(4 * (len(left) + len(right)))
 	items := o.data
 	for len(left) > 0 || len(right) > 0 {
@@ -198,12 +237,12 @@ func setCombine(c *Call) {
 		left, right = left[boolWord(order <= 0):], right[boolWord(order >= 0):]
 	}
 	o.resize(len(items))
-	c.returnObject(o)
+	return o
 }
 
 // filterByBitmap makes a set of the items that are in the bitmap or, if invert is 1, that are not.
-func (c *Call) filterByBitmap(items, bitmap []Word, invert Word) *object {
-	o := c.allocate(c.site.Result, len(items))
+func (c *Call) filterByBitmap(set *types.Type, items, bitmap []Word, invert Word) *object {
+	o := c.allocate(set, len(items))
 	c.work(len(items))
 	kept, n := o.data, Word(0)
 	for _, item := range items {
@@ -214,8 +253,21 @@ func (c *Call) filterByBitmap(items, bitmap []Word, invert Word) *object {
 	return o
 }
 
-func setBecome(c *Call) {
+// setUpdate adds or removes few items one by one, and many by combining the sets.
+func setUpdate(c *Call) {
 	o := c.mutable(0)
-	c.replace(o, 0, len(o.data), c.apart(1, o)...)
-	o.index = nil
+	others := c.apart(1, o)
+	if len(others) > 16 || c.site.Text == "&" || c.site.Text == "^" {
+		combined := c.combine(o.typ, o, c.object(1))
+		c.replace(o, 0, len(o.data), combined.data...)
+		o.index = nil
+		return
+	}
+	for _, item := range others {
+		if c.site.Text == "|" {
+			c.addToSet(o, item)
+		} else {
+			c.discard(o, item)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -8,7 +9,8 @@ import (
 	"geak/lang/types"
 )
 
-// The array natives work along the last axis and give a new array.
+// The array natives work along the last axis and give a new array. Each sort may be told, in one more
+// argument, that only so many of its first results are read.
 var sortNatives = []Native{
 	{Name: "list.sort", Run: listSort, Effects: Mutates},       // (list, keys, reverse); the keys may be the list
 	{Name: "items.best", Run: itemsBest},                       // (vector); Text is min or max
@@ -53,6 +55,14 @@ func listSort(c *Call) {
 	if len(c.object(1).data) != n {
 		c.Failf("the list changed size while it was sorted")
 	}
+	if wanted := c.wanted(3, t, n); wanted < n {
+		room := c.scratch(n + 2*wanted)
+		if places, chosen := room[n:n+wanted], room[n+wanted:]; c.leaders(places, c.object(1).data, room[:n], descending) {
+			kernel.Gather(chosen, o.data, places)
+			copy(o.data, chosen)
+			return
+		}
+	}
 	if c.object(1) == o && t.IsNumber() {
 		c.sortNumbers(t, o.data)
 	} else {
@@ -80,17 +90,62 @@ func (v *view) rows(visit func(row []Word, start int)) {
 	}
 }
 
-func arraySort(c *Call) {
-	o := c.copyOf(c.site.Result, c.object(0))
-	o.rows(func(row []Word, _ int) { c.sortNumbers(o.typ.Elem, row) })
-	c.returnObject(o)
+// maxLeaders is up to how many results it is faster to search for one by one than to sort.
+const maxLeaders = 12
+
+// wanted reads from parameter i how many of n sorted keys are needed. It gives n unless they are few floats.
+func (c *Call) wanted(i int, t *types.Type, n int) int {
+	if i < len(c.site.Args) && t.Kind == types.FloatKind && c.word(i) <= maxLeaders && 4*c.int(i) < n {
+		return c.int(i)
+	}
+	return n
 }
 
-func arrayArgsort(c *Call) {
-	source := c.object(0)
-	keys, o := c.flat(source), c.newArray(source.shape()...)
-	room := c.scratch(2 * o.dims[o.rank-1])
-	o.rows(func(row []Word, start int) { c.order(c.site.Types[0].Elem, row, keys[start:start+len(row)], room) })
+// leaders fills places with the start of the stable order of floats. It declines NaN and infinities.
+func (c *Call) leaders(places, keys, room []Word, descending bool) bool {
+	search, taken := kernel.ArgMinF, math.Inf(1)
+	if descending {
+		search, taken = kernel.ArgMaxF, math.Inf(-1)
+	}
+	c.sweep((1 + len(places)) * (len(keys) + 32))
+	copy(room, keys)
+	for i := range places {
+		at := search(room)
+		if x := float(room[at]); x-x != 0 {
+			return false
+		}
+		places[i], room[at] = Word(at), floatWord(taken)
+	}
+	return true
+}
+
+func arraySort(c *Call) { c.sortRows(true) }
+
+func arrayArgsort(c *Call) { c.sortRows(false) }
+
+// sortRows gives each row of parameter 0 in order, as its values or as their places.
+func (c *Call) sortRows(values bool) {
+	source, t := c.object(0), c.site.Types[0].Elem
+	all, o := c.flat(source), c.newArray(source.shape()...)
+	n := o.dims[o.rank-1]
+	wanted := c.wanted(1, t, n)
+	var room []Word
+	if wanted < n || !values {
+		room = c.scratch(2 * n)
+	}
+	o.rows(func(row []Word, start int) {
+		switch keys := all[start : start+n]; {
+		case wanted < n && c.leaders(row[:wanted], keys, room[:n], false):
+			if values {
+				kernel.Gather(row[:wanted], keys, row)
+			}
+		case values:
+			copy(row, keys)
+			c.sortNumbers(t, row)
+		default:
+			c.order(t, row, keys, room)
+		}
+	})
 	c.returnObject(o)
 }
 

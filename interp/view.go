@@ -15,12 +15,20 @@ var viewNatives = []Native{
 	{Name: "array.diagonal", Run: arrayDiagonal, Effects: Views | Total}, // (matrix, offset)
 }
 
-// returnView makes the result a view of source's memory.
-func (c *Call) returnView(source *object, v *view) {
+// returnView makes the result a view of source's memory, with no axes yet.
+func (c *Call) returnView(source *object) *object {
 	o := c.allocate(c.site.Result, 0)
-	o.data, o.offset, o.rank, o.dims, o.steps = v.data, v.offset, v.rank, v.dims, v.steps
-	o.owner, o.frozen = source.root(), source.frozen
+	o.data, o.offset, o.rank, o.owner, o.frozen = source.data, source.offset, 0, source.root(), source.frozen
 	c.returnObject(o)
+	return o
+}
+
+// returnWhole makes the result a view of all of parameter 0.
+func (c *Call) returnWhole() *object {
+	source := c.object(0)
+	o := c.returnView(source)
+	o.rank, o.dims, o.steps = source.rank, source.dims, source.steps
+	return o
 }
 
 func (v *view) addAxis(length, step int) {
@@ -37,7 +45,7 @@ func (c *Call) axis(axis, rank int) int {
 
 func arrayView(c *Call) {
 	source := c.object(0)
-	v := view{data: source.data, offset: source.offset}
+	v := c.returnView(source)
 	axis, arg := 0, 1
 	for _, index := range []byte(c.site.Text) {
 		if index == 'n' {
@@ -61,14 +69,12 @@ func arrayView(c *Call) {
 			v.addAxis(n, step)
 		}
 	}
-	c.returnView(source, &v)
 }
 
 func arraySwapAxes(c *Call) {
-	v := c.object(0).view
+	v := c.returnWhole()
 	a, b := c.axis(c.int(1), v.rank), c.axis(c.int(2), v.rank)
 	v.swapAxes(a, b)
-	c.returnView(c.object(0), &v)
 }
 
 func (v *view) swapAxes(a, b int) {
@@ -86,9 +92,8 @@ func (v *view) moveAxis(from, to int) {
 }
 
 func arrayMoveAxis(c *Call) {
-	v := c.object(0).view
+	v := c.returnWhole()
 	v.moveAxis(c.axis(c.int(1), v.rank), c.axis(c.int(2), v.rank))
-	c.returnView(c.object(0), &v)
 }
 
 func arrayReshape(c *Call) {
@@ -110,9 +115,8 @@ func arrayReshape(c *Call) {
 	if !source.dense() {
 		source = c.copyOf(c.site.Result, source)
 	}
-	v := view{data: source.data, offset: source.offset}
+	v := c.returnView(source)
 	v.setShape(shape)
-	c.returnView(source, &v)
 }
 
 func arrayDiagonal(c *Call) {
@@ -120,7 +124,7 @@ func arrayDiagonal(c *Call) {
 	rows, cols := source.dims[0], source.dims[1]
 	offset := min(max(c.int(1), -rows), cols)
 	row, col := max(-offset, 0), max(offset, 0)
-	v := view{data: source.data, offset: source.offset + row*source.steps[0] + col*source.steps[1]}
+	v := c.returnView(source)
+	v.offset += row*source.steps[0] + col*source.steps[1]
 	v.addAxis(min(rows-row, cols-col), source.steps[0]+source.steps[1])
-	c.returnView(source, &v)
 }

@@ -127,7 +127,9 @@ func setBuiltins() []*Builtin {
 		builtins = append(builtins,
 			lowered("set."+op.name, "self, *others", "self "+op.symbol+" others", combine),
 			lowered("set."+op.update, "self, *others", "self "+op.symbol+"= others", func(c *call) *value {
-				c.Become(c.Args[0], combine(c))
+				for _, other := range items(c, c.Args[1]) {
+					c.UpdateSet(op.symbol, c.Args[0], other)
+				}
 				return c.None()
 			}))
 	}

@@ -50,11 +50,13 @@ func shapeBuiltins() []*Builtin {
 if axis is None:
     return np.concatenate((np.ravel(arr), np.ravel(values)))
 return np.concatenate((arr, values), axis)`),
-		written("np.delete", "arr, obj, axis=None", "a new array without the elements at obj", `
-if axis is None and np.ndim(arr) == 1 and isinstance(obj, int):
-    items = list(arr)
-    del items[obj]
-    return np.array(items)
+		lowered("np.delete", "arr, obj, axis=None", "a new array without the elements at obj", func(c *call) *value {
+			if a := array(c, 0); !c.Has(2) && c.Arg(1).Kind() == types.IntKind {
+				return c.Do("array.delete", types.Array(a.Type.Elem, 1), a, c.Arg(1))
+			}
+			return c.CallBuiltin("np._delete", c.Args...)
+		}),
+		written("np._delete", "arr, obj, axis", "", `
 a = np.ravel(arr) if axis is None else np.moveaxis(arr, axis, 0)
 keep = np.ones(len(a), bool)
 keep[obj] = False

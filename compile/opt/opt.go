@@ -14,6 +14,7 @@ func Optimise(p *ir.Program, args []Arg) {
 	shareSubexpressions(p, aliases)
 	fuse(p)
 	simplify(p)
+	shortenSorts(p)
 	cacheInvariants(p, aliases, args)
 	hoistInvariants(p, aliases)
 	vectorise(p, aliases)

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"strings"
+
 	"geak/lang/types"
 )
 
@@ -179,16 +181,15 @@ func (c *Checker) update(op string, a, b *Value) *Value {
 		c.Do("list.extend", nil, a, c.AdmitAll(a, b))
 	case a.Kind() == types.ListKind && op == "*":
 		c.Do("list.splice", nil, a, c.None(), c.None(), c.None(), c.AdmitAll(a, c.Binary(op, a, b)))
-	case a.Kind() == types.SetKind:
-		c.Become(a, c.Binary(op, a, b))
+	case a.Kind() == types.SetKind && (b.Kind() == types.SetKind || b.nodes) && strings.Contains("| & - ^", op):
+		c.UpdateSet(op, a, b)
 	default:
 		return c.Binary(op, a, b)
 	}
 	return a
 }
 
-// Become gives a set the items of a new one.
-func (c *Checker) Become(set, other *Value) {
-	c.Common(set.Type, other.Type)
-	c.Do("set.become", nil, set, other)
+// UpdateSet emits set op= other, for |, &, - or ^.
+func (c *Checker) UpdateSet(op string, set, other *Value) {
+	c.DoVariant("set.update", op, nil, set, c.SetOf(c.AdmitAll(set, other)))
 }

@@ -49,7 +49,9 @@ func printBody(out *strings.Builder, body []*Stmt, names map[*Stmt]string, inden
 		if s.Text != "" {
 			fmt.Fprintf(out, " %q", s.Text)
 		}
-		if s.Cond != nil {
+		if s.Cond != nil && s.Kind == Do {
+			fmt.Fprint(out, " where ", s.Cond)
+		} else if s.Cond != nil {
 			fmt.Fprint(out, " if ", s.Cond, " is ", s.When)
 		}
 		if s.Index != nil {

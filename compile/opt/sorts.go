@@ -1,0 +1,75 @@
+package opt
+
+import (
+	"slices"
+	"strings"
+
+	"geak/lang/ir"
+	"geak/lang/types"
+)
+
+// shortenSorts tells each sort of which only the first few results are read how many those are.
+// Heuristics sort all distances to find the nearest three.
+func shortenSorts(p *ir.Program) {
+	defs, order, users := definitions(p), map[*ir.Stmt]int{}, map[int][]*ir.Stmt{}
+	ir.Walk(p.Body, func(s *ir.Stmt) {
+		order[s] = len(order)
+		s.Uses(func(v **ir.Var) {
+			if (*v).Type.IsObject() {
+				users[(*v).ID] = append(users[(*v).ID], s)
+			}
+		})
+	})
+	rewriteBodies(p.Body, func(body []*ir.Stmt) []*ir.Stmt {
+		for at, s := range body {
+			var readers []*ir.Stmt
+			switch {
+			case s.Op == "array.sort" || s.Op == "array.argsort":
+				readers = users[s.Outs[0].ID]
+			case s.Op == "list.sort" && madeIn(body[:at], defs[s.Args[0].ID]):
+				readers = slices.DeleteFunc(slices.Clone(users[s.Args[0].ID]), func(user *ir.Stmt) bool {
+					return user == s || order[user] < order[s] && onlyFills(user, s.Args[0])
+				})
+			}
+			// An end that is assigned earlier, and is at hand for a reader, is at hand for the sort too.
+			if stop := furthestRead(p, readers); stop != nil && (stop.Const || order[defs[stop.ID]] < order[s]) {
+				s.Args = append(s.Args, stop)
+			}
+		}
+		return body
+	})
+}
+
+// madeIn reports whether def is one of some statements, and makes a new list that nothing else refers to.
+func madeIn(body []*ir.Stmt, def *ir.Stmt) bool {
+	return slices.Contains(body, def) && (def.Op == "pack" || def.Op == "list.of" || def.Op == "items.range")
+}
+
+func onlyFills(s *ir.Stmt, list *ir.Var) bool {
+	return (s.Op == "list.append" || s.Op == ir.OpLoad || s.Op == ir.OpLen) && s.Args[0].ID == list.ID
+}
+
+// furthestRead gives the place before which all readers of a sequence stay, or nil.
+func furthestRead(p *ir.Program, readers []*ir.Stmt) (stop *ir.Var) {
+	for _, s := range readers {
+		var end *ir.Var
+		last := len(s.Args) - 1
+		switch {
+		case s.Op == ir.OpLen:
+			continue
+		case s.Op == ir.OpLoad && s.Args[last].Const && s.Args[last].Bits < 1<<20:
+			end = p.NewConst(types.Int, s.Args[last].Bits+1)
+		case (s.Op == "list.slice" || s.Op == "array.view" && strings.HasSuffix(s.Text, "s")) && s.Args[last].Type.Kind == types.NoneKind:
+			end = s.Args[last-1] // None or a negative end means too many to shorten
+		default:
+			return nil
+		}
+		if stop != nil && !same(stop, end) && (!stop.Const || !end.Const) {
+			return nil
+		}
+		if stop == nil || end.Bits > stop.Bits {
+			stop = end
+		}
+	}
+	return stop
+}
