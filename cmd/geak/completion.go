@@ -9,6 +9,7 @@ import (
 
 	"geak/runtime/problem/generate"
 	"geak/runtime/program"
+	"geak/runtime/program/runnable"
 )
 
 type completionCmd struct {
@@ -70,19 +71,21 @@ func completions(before []string, typing string) (words []string) {
 		return nil
 	}
 	for _, flag := range nodes[i].Flags {
-		if "--"+flag.Name == before[len(before)-1] && !flag.IsBool() && flag.Enum != "" {
+		if "--"+flag.Name == before[len(before)-1] && flag.Enum != "" {
 			return flag.EnumSlice()
 		}
 		if !flag.Hidden && strings.HasPrefix(typing, "-") {
 			words = append(words, "--"+flag.Name)
 		}
 	}
-	return append(words, argumentCompletions(nodes[i], typing)...)
+	return append(words, argumentCompletions(nodes[i], before[len(before)-1], typing)...)
 }
 
-func argumentCompletions(node *kong.Node, typing string) (words []string) {
+func argumentCompletions(node *kong.Node, previous, typing string) (words []string) {
 	kind, _, _ := strings.Cut(typing, ":")
 	switch {
+	case previous == "--as" || previous == "doc" && !strings.HasPrefix(typing, "std") || previous == "evolve":
+		return runnable.SlotNames()
 	case strings.HasPrefix(typing, "std"):
 		return program.StdNames()
 	case generate.IsSpec(typing):

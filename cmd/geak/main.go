@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -30,8 +29,11 @@ type commandEntry struct {
 // commands lists the commands in the order of the help page.
 func commands() []commandEntry {
 	return []commandEntry{
+		{"check", "Say whether programs, documents and instances are valid, and why not.", &checkCmd{}},
 		{"fmt", "Lay out programs and documents in the standard way.", &fmtCmd{}},
+		{"doc", "Describe slots, roles, builtins and std: names.", &docCmd{}},
 		{"gen", "Write generated instances as standard files.", &genCmd{}},
+		{"eval", "Run a heuristic, mutator, operator or portfolio on instances.", &evalCmd{}},
 		{"solve", "Solve instances with a snapshot or a baseline.", &solveCmd{}},
 		{"verify", "Check a solution and print its cost.", &verifyCmd{}},
 		{"evolve", "Evolve a portfolio of heuristics for a slot.", &evolveCmd{}},
@@ -101,29 +103,41 @@ func newParser(entries []commandEntry) *kong.Kong {
 	return kong.Must(&root, options...)
 }
 
-// printError gives each of several joined errors its own line.
+// unjoin lists the errors that errors.Join has put together.
+func unjoin(err error) (list []error) {
+	if err == nil {
+		return nil
+	}
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []error{err}
+	}
+	for _, part := range joined.Unwrap() {
+		list = append(list, unjoin(part)...)
+	}
+	return list
+}
+
 func printError(err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok && strings.Contains(err.Error(), "\n") {
-		for _, err := range joined.Unwrap() {
-			printError(err)
+	for _, err := range unjoin(err) {
+		switch {
+		case errors.Is(err, errReported):
+		case errors.Is(err, context.Canceled):
+			notef("geak: interrupted")
+		case errors.As(err, new(*program.Refusal)):
+			notef("%v", err)
+		default:
+			notef("geak: %v", err)
 		}
-	} else if errors.As(err, new(*program.Refusal)) {
-		notef("%v", err)
-	} else if !errors.Is(err, errReported) {
-		notef("geak: %v", err)
 	}
 }
 
 func exitStatus(err error) int {
+	printError(err)
 	switch {
 	case err == nil:
 		return 0
-	case errors.Is(err, context.Canceled):
-		notef("geak: interrupted")
-	default:
-		printError(err)
-	}
-	if errors.As(err, new(usageError)) {
+	case errors.As(err, new(usageError)):
 		return exitUsage
 	}
 	return exitFailure

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strconv"
+
 	"geak/runtime/eval"
 	"geak/runtime/problem"
 )
@@ -12,6 +14,7 @@ type resultLine struct {
 	Seed     uint64      `json:"seed"`
 	Status   eval.Status `json:"status"`
 	Error    string      `json:"error,omitempty"`
+	Line     int         `json:"line,omitempty"` // of the program, where it failed
 	costFields
 	Solution problem.Solution `json:"solution,omitzero"`
 	Fuel     int64            `json:"fuel"`
@@ -23,6 +26,9 @@ func newResultLine(task eval.Task, result eval.Result) resultLine {
 	line := resultLine{
 		Instance: inst.Name(), Problem: inst.Kind(), Seed: task.Seed,
 		Status: result.Status, Error: result.Error, Fuel: result.Fuel, Seconds: result.Seconds,
+	}
+	if line.Line = result.Line; line.Line > 0 {
+		line.Error = "line " + strconv.Itoa(line.Line) + ": " + line.Error
 	}
 	if result.Status == eval.OK {
 		line.costFields, line.Solution = costOf(inst, result.Cost), problem.Published(inst, result.Solution)

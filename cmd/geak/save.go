@@ -55,6 +55,18 @@ func (f *saveFlags) save(inst problem.Instance, solution problem.Solution) error
 	return errors.Join(failures...)
 }
 
+// saveInstance writes what a mutator has made.
+func (f *saveFlags) saveInstance(inst problem.Instance) error {
+	if f.Out == "" {
+		return nil
+	}
+	text, ext, err := files.FormatInstance(inst)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(f.Out, f.newStem(inst.Name())+ext), text, 0o666)
+}
+
 // newStem makes of a name a file name that any system takes, and that no earlier instance has.
 func (f *saveFlags) newStem(name string) string {
 	name = strings.Map(func(r rune) rune {

@@ -13,6 +13,7 @@ import (
 
 	"geak/runtime/eval"
 	"geak/runtime/problem"
+	"geak/runtime/problem/generate"
 	"geak/runtime/problem/load"
 	"geak/runtime/problem/nas"
 	"geak/runtime/program"
@@ -61,16 +62,22 @@ func (d *duration) UnmarshalText(text []byte) error {
 	return nil
 }
 
-const maxRuns = 100_000
+func checkRuns(runs positive) error {
+	const most = 100_000
+	if runs > most {
+		return usagef("--runs: at most %d", most)
+	}
+	return nil
+}
 
 func (c *solveCmd) Run(ctx context.Context) error {
-	if c.Runs > maxRuns {
-		return usagef("--runs: at most %d", maxRuns)
+	if err := checkRuns(c.Runs); err != nil {
+		return err
 	}
 	if len(c.Instances) == 0 && c.budget() == (solve.Budget{}) {
 		c.Time = duration(time.Second)
 	}
-	options := load.Options{Seed: c.Seed, Default: []string{"tsp:rue:200x1", "cvrp:rue:100x1", "jssp:15x10x1", "qap:30x1"}}
+	options := load.Options{Seed: c.Seed, Default: generate.Sampler()}
 	jobs := map[string]*solve.Job{}
 	if c.With != "" {
 		job, err := c.job(c.With)

@@ -38,7 +38,7 @@ type run struct {
 }
 
 func (p Program) load(ctx context.Context, w *eval.Worker, inst problem.Instance, seed uint64) (*run, error) {
-	program, err := eval.Cached(w, [2]string{p.Slot, p.Source}, func() (*compile.Program, error) { return Compile(p.Source, p.Slot) })
+	program, err := Compile(p.Source, p.Slot)
 	if err = cmp.Or(err, Accepts(p.Slot, inst)); err != nil {
 		return nil, err
 	}

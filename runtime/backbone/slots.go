@@ -11,6 +11,7 @@ import (
 
 	"geak/compile"
 	"geak/lang/types"
+	"geak/runtime/eval"
 	"geak/runtime/problem"
 )
 
@@ -52,8 +53,13 @@ func Compile(source, slot string) (*compile.Program, error) {
 	if SlotNamed(slot) == nil {
 		return nil, fmt.Errorf("%.40q is not a heuristic or mutator slot", slot)
 	}
-	return compile.Source(source, SlotNamed(slot), compile.Options{})
+	return compiled.Get([2]string{slot, source}, func() (*compile.Program, error) {
+		return compile.Source(source, SlotNamed(slot), compile.Options{})
+	})
 }
+
+// compiled lets a program that was checked run without being compiled again.
+var compiled = eval.NewCache[[2]string, *compile.Program](512)
 
 // Accepts says why a slot's programs cannot run on an instance.
 func Accepts(slot string, inst problem.Instance) error {

@@ -54,6 +54,24 @@ func StdNames() (names []string) {
 	return names
 }
 
+// StdDoc describes what a std: name stands for: a baseline, or a document by its docstring.
+func StdDoc(name string) string {
+	for _, b := range Baselines() {
+		if Std+b.Name == name {
+			return b.Doc
+		}
+	}
+	source, err := Load(name)
+	if err != nil {
+		return ""
+	}
+	file, err := syntax.Parse(source.Text)
+	if err != nil {
+		return ""
+	}
+	return syntax.Docstring(file.Body[len(file.Body)-1].Body)
+}
+
 // Load reads what an argument names. It does not parse it.
 func Load(arg string) (*Source, error) {
 	if name, ok := strings.CutPrefix(arg, Std); ok {

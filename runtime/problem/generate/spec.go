@@ -130,14 +130,13 @@ func (s Spec) distributions() []string {
 	return []string{s.Distribution}
 }
 
-// Default is the built-in set of a kind of problem, as the text of a Spec. It has its own seed,
-// so that it is always the same instances and its best known costs apply.
-func Default(kind string) string {
-	switch kind {
-	case problem.KindJobShop:
-		return "jssp:15x10x2@1000"
-	case problem.KindQAP:
-		return "qap:30x2@1000"
-	}
-	return kind + ":all:200x1@1000"
+// The built-in sets have their own seed, so that they are always the same instances and their best
+// known costs apply.
+
+// Default is the built-in set of a routing problem, as the text of a Spec.
+func Default(kind string) string { return kind + ":all:200@1000" }
+
+// Sampler is the built-in set of one instance of each problem, as the texts of Specs.
+func Sampler() []string {
+	return []string{"tsp:200@1000", "cvrp:100@1000", "jssp:15x10@1000", "qap:30@1000"}
 }

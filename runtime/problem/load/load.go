@@ -132,7 +132,7 @@ func (l *loader) note(path string, line int, message string) {
 func (l *loader) generated(arg string) ([]problem.Instance, error) {
 	spec, err := generate.Parse(arg, l.Seed)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrSpec, errors.Unwrap(err))
+		return nil, fmt.Errorf("%w: %s", ErrSpec, errors.Unwrap(err).Error())
 	}
 	instances := spec.Instances()
 	for _, inst := range instances {

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"geak/runtime/eval"
+	"geak/runtime/problem"
+	"geak/runtime/problem/generate"
+	"geak/runtime/problem/load"
+	"geak/runtime/problem/reference"
+	"geak/runtime/program/runnable"
+)
+
+type evalCmd struct {
+	Program   string   `arg:"" help:"A heuristic, mutator, operator or portfolio: a file or std:NAME."`
+	Instances []string `arg:"" optional:"" name:"instance" help:"Files, folders, FILE#NAME or SPECs (default: a built-in generated set)."`
+	slotFlag
+	Fuel      positive `placeholder:"N" help:"The work that the program may do in one solve, in units of about a nanosecond (default: 1e9 up to n = 200, growing with n²)."`
+	Runs      positive `placeholder:"N" help:"Runs on each instance, with the seeds from --seed upward (default: 1)."`
+	Reference bool     `help:"Where no best cost is known, take the reference solver's, so that there is a gap."`
+	saveFlags
+	commonFlags
+	backboneFlags
+	instanceFlags
+	natsFlags
+}
+
+func (c *evalCmd) Run(ctx context.Context) error {
+	if err := cmp.Or(c.checkSlot(), checkRuns(c.Runs)); err != nil {
+		return err
+	}
+	p, err := c.open()
+	if err != nil {
+		return err
+	}
+	instances, refused := c.instances(c.Instances, load.Options{Seed: c.Seed, Default: builtInSets(p), Kinds: p.Problems()})
+	if len(instances) == 0 {
+		return refused
+	}
+	opts := runnable.Options{Settings: c.backboneSettings(), Print: true}
+	opts.Fuel = int64(c.Fuel)
+	return errors.Join(refused, c.evaluate(ctx, p, p.Jobs(opts), instances))
+}
+
+func (c *evalCmd) open() (*runnable.Program, error) {
+	p, err := runnable.Open(c.Program, c.As)
+	if err != nil {
+		return nil, err
+	}
+	switch p.Kind {
+	case runnable.Heuristic, runnable.Mutator, runnable.Operator, runnable.Portfolio:
+		return p, nil
+	case runnable.Problem:
+		return nil, usagef("%s defines a problem: 'geak solve INSTANCE.json' solves its instances", c.Program)
+	}
+	return nil, usagef("%s is a %s: run it with 'geak solve --with %s'", c.Program, p.Kind, c.Program)
+}
+
+// builtInSets has a set for each problem that the program runs on.
+func builtInSets(p *runnable.Program) (specs []string) {
+	if kinds := p.Problems(); len(kinds) == 1 {
+		return []string{generate.Default(kinds[0])}
+	}
+	return generate.Sampler()
+}
+
+func (c *evalCmd) evaluate(ctx context.Context, p *runnable.Program, jobs []eval.Job, instances []problem.Instance) error {
+	if err := c.makeFolders(); err != nil {
+		return err
+	}
+	evaluator, done, err := c.evaluator(ctx, c.jobs())
+	if err != nil {
+		return err
+	}
+	defer done()
+	defer endProgress()
+	if c.Reference {
+		if err := setReferences(ctx, evaluator, instances); err != nil {
+			return err
+		}
+	}
+	var tasks []eval.Task
+	for _, inst := range instances {
+		for run := range c.Runs.or(1) {
+			for _, job := range jobs {
+				tasks = append(tasks, eval.Task{Job: job, Instance: inst, Seed: c.Seed + uint64(run)})
+			}
+		}
+	}
+	printer := newEvalPrinter(c, p)
+	err = evaluator.Evaluate(ctx, tasks, func(i int, result eval.Result) {
+		printer.add(tasks[i], i%len(jobs), result)
+		showProgress(float64(i+1)/float64(len(tasks)), tasks[i].Instance.Name())
+	})
+	endProgress()
+	return errors.Join(printer.finish(), err)
+}
+
+// setReferences uses one seed, so that gaps do not move with --seed.
+func setReferences(ctx context.Context, evaluator eval.Evaluator, instances []problem.Instance) error {
+	var tasks []eval.Task
+	for _, inst := range instances {
+		if _, known := inst.BestKnown(); !known && problem.MetricOf(inst) != nil {
+			tasks = append(tasks, eval.Task{Job: &reference.Job{Effort: reference.Thorough}, Instance: inst})
+		}
+	}
+	return evaluator.Evaluate(ctx, tasks, func(i int, result eval.Result) {
+		inst := tasks[i].Instance
+		if result.Status == eval.OK {
+			inst.SetBestKnown(result.Cost)
+		} else if !result.Interrupted {
+			notef("geak: note: %s has no reference: %s", inst.Name(), result.Error)
+		}
+		showProgress(float64(i+1)/float64(len(tasks)), "reference for "+inst.Name())
+	})
+}
