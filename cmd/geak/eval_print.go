@@ -125,7 +125,7 @@ func (p *evalPrinter) emit(line *evalLine) {
 		p.saveBest()
 	}
 	if line.Mutant != nil {
-		name := line.Instance + "-mutant-" + strconv.FormatUint(line.Seed, 10)
+		name := line.instance.Name() + "-mutant-" + strconv.FormatUint(line.Seed, 10)
 		p.errors = append(p.errors, p.saveInstance(line.Mutant.Instance(name, line.instance)))
 	} else if line.Cost != nil && (p.best == nil || line.beats(p.best)) {
 		p.best = line

@@ -36,7 +36,7 @@ func (t *evalTable) add(line *evalLine) {
 		gap, t.gaps = table.Percent(*line.Gap, 2), append(t.gaps, *line.Gap)
 	}
 	t.rows = append(t.rows, []table.Cell{
-		table.Text(line.Instance), seed, status, table.Text(line.Member), shift, optional(line.CostBefore), optional(line.Cost),
+		table.Text(line.instance.Name()), seed, status, table.Text(line.Member), shift, optional(line.CostBefore), optional(line.Cost),
 		optional(line.BestKnown), gap, table.Int(line.Fuel), table.Float(1000*line.Seconds, 1),
 	})
 }
