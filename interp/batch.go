@@ -22,11 +22,13 @@ const (
 	LaneSmall   = "small"   // (ints, total): end it unless summing them cannot overflow
 	LaneNatural = "natural" // (index): end it if its first value is negative
 	LaneBoth    = "both"    // (mask, mask)
+	LanePlace   = "place"   // (object, indices...): where the element is, for LaneAddAt
 	LaneRecall  = "recall"  // (keys...): result N of a cache
 
 	LaneSumFloat  = "sum.f"     // (total, then pairs of a term and its mask)
 	LaneSumInt    = "sum.i"     // the same
 	LaneGatherSum = "gathersum" // (total, matrix, row, columns) or (..., a column to leave out)
+	LaneAddAt     = "addat"     // (object, then for each of up to two += a place, a float and its mask)
 	LaneBest      = "best"      // (mask, then pairs of a variable and its value); Text compares the first pair
 	LaneLast      = "last"      // (mask, variable, value)
 
@@ -84,6 +86,7 @@ var laneOps = map[string]laneOp{
 	"set.contains": {containsLanes, 3}, "dict.get": {lookUpLanes, 16}, "dict.find": {lookUpLanes, 16}, "items.find": {findLanes, 8},
 	LaneSumFloat: {sumFloatLanes, 3}, LaneSumInt: {sumIntLanes, 1}, LaneGatherSum: {gatherSumLanes, 2},
 	LaneBest: {bestLanes, 1}, LaneLast: {lastLanes, 0},
+	LanePlace: {placeLanes, 3}, LaneAddAt: {addAtLanes, 2},
 	"store": {storeLanes, 2}, "list.append": {appendLanes, 1}, "set.add": {insertLanes, 16}, "dict.set": {insertLanes, 16},
 }
 

@@ -107,6 +107,37 @@ func inRangeLanes(b *batchRun, s *laneStep, dst []Word) lane {
 	return lane{}
 }
 
+func placeLanes(b *batchRun, s *laneStep, dst []Word) lane {
+	o := b.subject(s)
+	if o == nil || o.frozen {
+		return b.faultAll(s)
+	}
+	at, inside := lane{value: Word(o.offset)}, true
+	for axis := 0; axis < o.rank && inside; axis++ {
+		index, step := b.arg(s, axis+1), Word(o.steps[axis])
+		if inside = b.within(index, o.dims[axis]); index.vector == nil && at.vector == nil {
+			at.value += index.value * step
+		} else if axis == 0 && step == 1 && at.value == 0 && o.rank == 1 {
+			at = lane{vector: index.vector}
+		} else {
+			for i, base := range at.spread(dst) {
+				dst[i] = base + index.at(i)*step
+			}
+			at = lane{vector: dst}
+		}
+	}
+	if inside {
+		return at
+	}
+	for i := range dst {
+		place, ok := b.place(s, o, i)
+		if dst[i] = Word(place); !ok {
+			b.fault(s, i)
+		}
+	}
+	return lane{vector: dst}
+}
+
 func lengthLanes(b *batchRun, s *laneStep, _ []Word) lane {
 	if o := b.subject(s); o != nil {
 		return lane{value: Word(o.dims[s.N])}

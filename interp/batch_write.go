@@ -145,6 +145,40 @@ func storeLanes(b *batchRun, s *laneStep, dst []Word) lane {
 	return lane{}
 }
 
+func addAtLanes(b *batchRun, s *laneStep, dst []Word) lane {
+	o := b.subject(s)
+	if o == nil {
+		return lane{}
+	}
+	o.mark = 0
+	floats := kernel.Floats(o.data)
+	if places := b.arg(s, 1); len(s.Args) == 4 {
+		mask, some := b.maskOf(b.arg(s, 3))
+		switch terms := b.arg(s, 2).spread(dst); {
+		case !some || mask != nil && kernel.Index(mask, 1) < 0:
+		case places.vector == nil:
+			floats[places.value] = kernel.RunningSumF(floats[places.value], terms, mask)
+		default:
+			for i, at := range places.vector[:len(terms)] {
+				if mask == nil || mask[i] != 0 {
+					floats[at] += float(terms[i])
+				}
+			}
+		}
+		return lane{}
+	}
+	first, second := [3]lane{*b.arg(s, 1), *b.arg(s, 2), *b.arg(s, 3)}, [3]lane{*b.arg(s, 4), *b.arg(s, 5), *b.arg(s, 6)}
+	for i := range dst {
+		if first[2].at(i) != 0 {
+			floats[first[0].at(i)] += float(first[1].at(i))
+		}
+		if second[2].at(i) != 0 {
+			floats[second[0].at(i)] += float(second[1].at(i))
+		}
+	}
+	return lane{}
+}
+
 func appendLanes(b *batchRun, s *laneStep, dst []Word) lane {
 	if o, mask := b.target(s); o != nil {
 		b.appendAll(o, b.arg(s, 1), mask, dst)

@@ -13,9 +13,8 @@ func (c *Call) run() *Instr {
 	code, r := c.code, c.regs
 	for pc := 0; ; {
 		pc = c.scalars(code.Instrs, pc)
-		c.pc = pc
-		in := &code.Instrs[pc]
-		pc++
+		c.pc = pc - 1
+		in := &code.Instrs[c.pc]
 		switch in.Op {
 		case OpNative, OpAppend, OpContains:
 			c.site, c.pinned = &code.Sites[in.X], len(c.inUse)
@@ -86,7 +85,7 @@ func (c *Call) element(in *Instr) *Word {
 	return &o.data[at]
 }
 
-// scalars executes from pc on, and gives the place of the first instruction that it leaves to run.
+// scalars executes from pc on, and gives the place after the first instruction that it leaves to run.
 //
 //nolint:gocyclo,gocognit,cyclop,funlen,maintidx // a dispatch loop is one switch
 func (c *Call) scalars(instrs []Instr, pc int) int {
@@ -95,6 +94,7 @@ func (c *Call) scalars(instrs []Instr, pc int) int {
 	n, f := (*[Registers]int64)(unsafe.Pointer(r)), (*[Registers]float64)(unsafe.Pointer(r))
 	for {
 		in := &instrs[pc]
+		pc++
 		switch in.Op {
 		case OpMove:
 			r[in.A] = r[in.B]
@@ -231,57 +231,57 @@ func (c *Call) scalars(instrs []Instr, pc int) int {
 			}
 			r[in.A] = hasBit(bitmap.data, i)
 		case OpJump:
-			goto jump
+			pc = int(in.X)
 		case OpJumpIf:
 			if r[in.A] != 0 {
-				goto jump
+				pc = int(in.X)
 			}
 		case OpJumpIfNot:
 			if r[in.A] == 0 {
-				goto jump
+				pc = int(in.X)
 			}
 		case OpJumpLessInt:
 			if n[in.A] < n[in.B] {
-				goto jump
+				pc = int(in.X)
 			}
 		case OpJumpLessEqualInt:
 			if n[in.A] <= n[in.B] {
-				goto jump
+				pc = int(in.X)
 			}
 		case OpJumpEqualInt:
 			if n[in.A] == n[in.B] {
-				goto jump
+				pc = int(in.X)
 			}
 		case OpJumpNotEqualInt:
 			if n[in.A] != n[in.B] {
-				goto jump
+				pc = int(in.X)
 			}
 		case OpJumpLessFloat:
 			if f[in.A] < f[in.B] {
-				goto jump
+				pc = int(in.X)
 			}
 		case OpJumpLessEqualFloat:
 			if f[in.A] <= f[in.B] {
-				goto jump
+				pc = int(in.X)
 			}
 		case OpJumpNotLessFloat:
 			if !(f[in.A] < f[in.B]) {
-				goto jump
+				pc = int(in.X)
 			}
 		case OpJumpNotLessEqualFloat:
 			if !(f[in.A] <= f[in.B]) {
-				goto jump
+				pc = int(in.X)
 			}
 		case OpJumpFew:
 			if r[in.B]-r[in.A] < minBatch {
-				goto jump
+				pc = int(in.X)
 			}
 		case OpRepeat:
 			if c.tank < int64(in.E) {
 				return pc
 			}
 			c.tank -= int64(in.E)
-			goto jump
+			pc = int(in.X)
 		case OpNext:
 			if i := n[in.A] + 1; i < n[in.B] {
 				if c.tank < int64(in.E) {
@@ -289,7 +289,7 @@ func (c *Call) scalars(instrs []Instr, pc int) int {
 				}
 				c.tank -= int64(in.E)
 				n[in.A] = i
-				goto jump
+				pc = int(in.X)
 			}
 		case OpNextItem:
 			if i := n[in.A] + 1; i < n[in.B] {
@@ -299,14 +299,10 @@ func (c *Call) scalars(instrs []Instr, pc int) int {
 				}
 				c.tank -= int64(in.E)
 				n[in.A], r[in.D] = i, items[i]
-				goto jump
+				pc = int(in.X)
 			}
 		default:
 			return pc
 		}
-		pc++
-		continue
-	jump:
-		pc = int(in.X)
 	}
 }

@@ -108,3 +108,39 @@ func (v *vectoriser) apart(a, b access) bool {
 	}
 	return true
 }
+
+// findIncrements finds each a[i] += x of floats, and gives x for each of its load, its sum and its store.
+// Done in the loop's order, these need no independent iterations.
+func findIncrements(body []*ir.Stmt, uses []int) map[*ir.Stmt]*ir.Var {
+	increments := map[*ir.Stmt]*ir.Var{}
+	for at := 1; at < len(body); at++ {
+		store, sum := body[at], body[at-1]
+		if store.Op != ir.OpStore || sum.Op != "add.f" || uses[sum.Outs[0].ID] != 1 || uses[sum.Args[0].ID] != 1 {
+			continue
+		}
+		place, value := store.Args[:len(store.Args)-1], store.Args[len(store.Args)-1]
+		for k := at - 2; k >= 0 && isPure(body[k]); k-- {
+			if load := body[k]; load.Op == ir.OpLoad && same(load.Outs[0], sum.Args[0]) && same(value, sum.Outs[0]) &&
+				slices.EqualFunc(load.Args, place, same) {
+				increments[load], increments[sum], increments[store] = sum.Args[1], sum.Args[1], sum.Args[1]
+			}
+		}
+	}
+	return increments
+}
+
+// increment adds a term to an element. All increments of one object share an operation, which keeps their order.
+func (v *vectoriser) increment(s *ir.Stmt, place []*ir.Var, term *ir.Var) {
+	if v.refused = v.varying[place[0].ID] || v.isCarried(term) || slices.ContainsFunc(place, v.isCarried); v.refused {
+		return
+	}
+	part := []*ir.Var{v.guarded(interp.LanePlace, types.Int, place...), term, v.mask(v.path)}
+	for _, earlier := range v.effects {
+		if earlier.Op == interp.LaneAddAt && same(earlier.Args[0], place[0]) && len(earlier.Args) == 4 {
+			earlier.Args = append(earlier.Args, part...)
+			return
+		}
+	}
+	v.effects = append(v.effects, &ir.Stmt{Op: interp.LaneAddAt, Args: append(place[:1:1], part...)})
+	v.accesses = append(v.accesses, access{object: place[0], region: v.of(s.Args[0]), writes: true})
+}

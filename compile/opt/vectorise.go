@@ -17,10 +17,18 @@ const maxLaneOps = 400
 // Branches become masks. A batch first computes, and only then stores and accumulates, so where an
 // iteration would fail or leave the loop it can stop short and leave that iteration to the scalar code.
 func vectorise(p *ir.Program, aliases *aliases) {
+	uses := countUses(p)
 	ir.Walk(p.Body, func(loop *ir.Stmt) {
-		if loop.Kind == ir.Loop && loop.Index != nil && loop.Watch == nil && loop.Next != nil {
-			v := &vectoriser{aliases: aliases, program: p, loop: loop, changed: aliases.writes(loop.Body)}
-			loop.Lanes = v.plan()
+		if loop.Kind != ir.Loop || loop.Index == nil || loop.Watch != nil || loop.Next == nil ||
+			slices.ContainsFunc(loop.Body, func(s *ir.Stmt) bool { return s.Kind == ir.Loop }) {
+			return
+		}
+		plan := func(increments map[*ir.Stmt]*ir.Var) []*ir.Stmt {
+			v := &vectoriser{aliases: aliases, program: p, loop: loop, changed: aliases.writes(loop.Body), increments: increments}
+			return v.plan()
+		}
+		if loop.Lanes = plan(nil); loop.Lanes == nil {
+			loop.Lanes = plan(findIncrements(loop.Body, uses))
 		}
 	})
 }
@@ -36,6 +44,7 @@ type vectoriser struct {
 	varying        map[int]bool     // what may differ between iterations
 	carried        map[int]*formula // what depends on earlier iterations, and so has no vector
 	accesses       []access
+	increments     map[*ir.Stmt]*ir.Var // see findIncrements
 	guardedSign    map[int]bool
 	refused        bool
 
@@ -167,6 +176,10 @@ func (v *vectoriser) guarded(op string, t *types.Type, args ...*ir.Var) *ir.Var 
 
 func (v *vectoriser) operation(s *ir.Stmt, args []*ir.Var) {
 	switch {
+	case v.increments[s] != nil:
+		if s.Op == ir.OpStore {
+			v.increment(s, args[:len(args)-1], v.values.resolve(v.increments[s]))
+		}
 	case s.Op == ir.OpSelect:
 		taken, _ := (&path{}).split(args[0], true)
 		v.values[s.Outs[0].ID] = v.choose(taken, args[1], args[2], s.Outs[0].Type)
