@@ -37,6 +37,7 @@ func commands() []commandEntry {
 		{"solve", "Solve instances with a snapshot or a baseline.", &solveCmd{}},
 		{"verify", "Check a solution and print its cost.", &verifyCmd{}},
 		{"evolve", "Evolve a portfolio of heuristics for a slot.", &evolveCmd{}},
+		{"learn", "Learn a snapshot from a schema and training instances.", &learnCmd{}},
 		{"resume", "Go on with a run of evolve or learn.", &resumeCmd{}},
 		{"prompts", "Write the prompts for models as templates to edit.", &promptsCmd{}},
 		{"query", "Ask a snapshot about its paths, roles, edges and rules.", &queryCmd{}},

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"geak/runtime/graph/learn"
 	"geak/runtime/journal"
 	"geak/runtime/portfolio/evolve"
 	"geak/runtime/synth"
@@ -42,6 +43,16 @@ func (c *resumeCmd) Run(ctx context.Context) (err error) {
 			return err
 		}
 		return runEvolution(ctx, j, source, common, c.natsFlags)
+	case learn.Command:
+		settings, err := learn.SettingsOf(j)
+		if err != nil {
+			return err
+		}
+		source, err := c.source(j, settings.Model)
+		if err != nil {
+			return err
+		}
+		return runLearning(ctx, j, source, common, c.natsFlags)
 	default:
 		return fmt.Errorf("%s holds a run of an unknown command, %q", c.Dir, command)
 	}

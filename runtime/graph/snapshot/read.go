@@ -109,7 +109,7 @@ func (r *reader) findSchema(line *document.Line) {
 // inherit fills in from the schema what a snapshot leaves out.
 func (r *reader) inherit(s *Snapshot) {
 	if len(s.Edges) == 0 {
-		s.Edges = New(s.Schema).Edges
+		s.Edges, s.Bare = New(s.Schema).Edges, true
 	}
 	own := Knowledge{Rules: s.Rules, Operators: s.Operators}
 	for _, rule := range s.Schema.Rules {
@@ -214,7 +214,7 @@ func (s *Snapshot) WithTopology(text string) (*Snapshot, error) {
 		return nil, err
 	}
 	r, c := reader{schema: s.Schema}, s.Clone()
-	c.Pos, c.Edges = diag.Pos{Line: 1, Column: 1}, nil
+	c.Pos, c.Edges, c.Bare = diag.Pos{Line: 1, Column: 1}, nil, false
 	for _, stmt := range file.Body {
 		if !r.readEdge(c, stmt) {
 			r.Unknown(stmt, "entry", "edge")

@@ -27,6 +27,7 @@ type Snapshot struct {
 	Name, Doc string
 	Schema    *Schema
 	Edges     []Edge
+	Bare      bool // its edges are all that the schema allows, because no document chose any
 	Knowledge
 }
 
@@ -106,7 +107,7 @@ func (r Rule) Mined() bool { return r.Action.OnEdge() && r.Support > 0 }
 // New returns the graph that a schema alone gives: every edge that it allows, its operators
 // and rules, and uniform pheromones.
 func New(schema *Schema) *Snapshot {
-	s := &Snapshot{Name: schema.Name, Schema: schema, Knowledge: schema.clone()}
+	s := &Snapshot{Name: schema.Name, Schema: schema, Bare: true, Knowledge: schema.clone()}
 	for from := Start; from < len(schema.Roles); from++ {
 		for to := range schema.Roles {
 			if from != to && schema.Allows(from, to) {

@@ -44,8 +44,13 @@ func Load(name string) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Open(source)
+}
+
+// Open is Load for a text that has been read.
+func Open(source *program.Source) (*Snapshot, error) {
 	if source.Baseline != "" {
-		return nil, fmt.Errorf("%s is a baseline, not a schema or a snapshot", name)
+		return nil, fmt.Errorf("%s is a baseline, not a schema or a snapshot", source.Name)
 	}
 	s, err := Parse(source.Text)
 	return s, source.Explain(err)

@@ -1,0 +1,127 @@
+package learn
+
+import (
+	"math"
+	"slices"
+
+	"geak/runtime/graph/snapshot"
+)
+
+const (
+	evaporation = 0.1
+	// caution is the effort, as a share of an average rival's, that every choice is assumed to have
+	// spent at the mean merit. It keeps what was seldom tried, or declines to work, from being judged.
+	caution = 0.2
+)
+
+// colony is the max-min ant system: it holds the evidence, and moves a snapshot's pheromones by it.
+type colony struct {
+	recent  *evidence   // evaporates with the pheromones
+	batches []*evidence // one for each iteration of the run; rules are mined from these
+}
+
+// begin starts a round, whose pool of operators may differ from the last one's.
+func (c *colony) begin(s *snapshot.Snapshot) {
+	fresh := newEvidence(s)
+	if c.recent != nil {
+		fresh.Edges = c.recent.Edges
+	}
+	c.recent = fresh
+}
+
+// gather adds up the trails of one iteration, which are given by instance and ant.
+func gather(s *snapshot.Snapshot, trails [][]trail) *evidence {
+	batch := newEvidence(s)
+	for _, ants := range trails {
+		for _, t := range ants {
+			batch.add(t.Evidence, 1)
+		}
+	}
+	rankConstructions(s, batch, trails)
+	return batch
+}
+
+// rankConstructions judges the first step of each search, which improves on nothing, by the rank
+// that its ant reached on the instance. This replaces what else was tallied for constructions.
+func rankConstructions(s *snapshot.Snapshot, batch *evidence, trails [][]trail) {
+	for i, e := range s.Edges {
+		if e.From == snapshot.Start || s.Schema.Roles[e.To].Phase == snapshot.Restart {
+			batch.Edges[i].Reward, batch.Edges[i].Effort = 0, 0
+			for _, edges := range batch.Situated {
+				edges[i] = tally{}
+			}
+		}
+	}
+	for i, op := range s.Operators {
+		if s.Schema.Roles[op.Role].Phase == snapshot.Restart {
+			batch.Operators[i].Reward, batch.Operators[i].Effort = 0, 0
+		}
+	}
+	for _, ants := range trails {
+		for _, t := range ants {
+			if t.Entry == nil {
+				continue
+			}
+			standing := 0.0
+			for _, other := range ants {
+				standing += (oneIf(t.Cost < other.Cost) + oneIf(t.Cost <= other.Cost)) / float64(2*len(ants))
+			}
+			edge, op, deposit := t.Entry[0], t.Entry[1], tally{Reward: standing * standing, Effort: 1}
+			if batch.Edges[edge] = batch.Edges[edge].plus(deposit, 1); s.Schema.Roles[s.Operators[op].Role].Phase == snapshot.Restart {
+				batch.Operators[op] = batch.Operators[op].plus(deposit, 1)
+			}
+		}
+	}
+}
+
+// update lets the pheromones evaporate, and deposits on each by its merit against the best of its rivals.
+func (c *colony) update(s *snapshot.Snapshot, batch *evidence) {
+	c.batches = append(c.batches, batch)
+	c.recent.add(c.recent, -evaporation)
+	c.recent.add(batch, 1)
+	for i := range s.Edges {
+		e := &s.Edges[i]
+		e.Pheromone = deposit(e.Pheromone, standing(c.recent.Edges, i, s.Rivals(i)))
+		record(&e.Record, batch.Edges[i])
+	}
+	for i := range s.Operators {
+		op := &s.Operators[i]
+		op.Pheromone = deposit(op.Pheromone, standing(c.recent.Operators, i, phaseMates(s, i)))
+		record(&op.Record, batch.Operators[i])
+	}
+}
+
+// deposit keeps three decimals, so that a snapshot reads well and its text loses nothing.
+func deposit(pheromone, share float64) float64 {
+	pheromone = float64((1-evaporation)*pheromone) + float64(evaporation*share)
+	return min(max(math.Round(pheromone*1000)/1000, snapshot.MinPheromone), snapshot.MaxPheromone)
+}
+
+func record(r *snapshot.Record, t tally) {
+	r.Uses, r.Successes = r.Uses+int(t.Uses), r.Successes+int(t.Successes)
+}
+
+// standing is the merit of tallies[i] as a share of the best among its rivals, which include it.
+func standing(tallies []tally, i int, rivals []int) float64 {
+	total := sum(tallies, rivals)
+	if total.merit() == 0 {
+		return 1
+	}
+	cautious := func(k int) float64 { return tallies[k].plus(total, caution/float64(len(rivals))).merit() }
+	best := 0.0
+	for _, k := range rivals {
+		best = max(best, cautious(k))
+	}
+	return cautious(i) / best
+}
+
+// phaseMates returns the operators that serve the same phase as Operators[i].
+func phaseMates(s *snapshot.Snapshot, i int) []int {
+	var mates []int
+	for role, r := range s.Schema.Roles {
+		if r.Phase == s.Schema.Roles[s.Operators[i].Role].Phase {
+			mates = slices.Concat(mates, s.OperatorsOf(role))
+		}
+	}
+	return mates
+}

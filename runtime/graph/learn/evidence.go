@@ -1,0 +1,177 @@
+package learn
+
+import (
+	"math"
+	"slices"
+
+	"geak/runtime/graph"
+	"geak/runtime/graph/condition"
+	"geak/runtime/graph/snapshot"
+)
+
+// tally sums up what followed the choices of one edge or operator, to the end of their episodes.
+type tally struct {
+	Uses      float64 `json:"u,omitempty"`
+	Successes float64 `json:"s,omitempty"` // uses that the best solution improved after
+	Changes   float64 `json:"c,omitempty"` // uses that changed the cost, or evaluated something, by themselves
+	Reward    float64 `json:"r,omitempty"`
+	Effort    float64 `json:"e,omitempty"` // from fuel, or from evaluations where those are the expense
+}
+
+// plus returns t + factor × u.
+func (t tally) plus(u tally, factor float64) tally {
+	return tally{
+		t.Uses + float64(factor*u.Uses), t.Successes + float64(factor*u.Successes), t.Changes + float64(factor*u.Changes),
+		t.Reward + float64(factor*u.Reward), t.Effort + float64(factor*u.Effort),
+	}
+}
+
+// merit is the reward for a unit of effort.
+func (t tally) merit() float64 {
+	if t.Effort <= 0 {
+		return 0
+	}
+	return t.Reward / t.Effort
+}
+
+func sum(tallies []tally, indices []int) (total tally) {
+	for _, i := range indices {
+		total = total.plus(tallies[i], 1)
+	}
+	return total
+}
+
+// situations are the conditions that mined rules may have, each with its opposite.
+var situations = [...][2]string{
+	{"stagnation >= 2", "stagnation < 2"},
+	{"failed_episodes > size", "failed_episodes <= size"},
+	{"improvement_rate < 0.1", "improvement_rate >= 0.1"},
+	{"diversity < 0.5", "diversity >= 0.5"},
+	{"budget_left < 0.5", "budget_left >= 0.5"},
+}
+
+// evidence is what one or more searches showed.
+type evidence struct {
+	Edges     []tally                  `json:"edges"`
+	Situated  [len(situations)][]tally `json:"situated"` // the part of Edges in which each situation held
+	Operators []tally                  `json:"operators"`
+}
+
+func newEvidence(s *snapshot.Snapshot) *evidence {
+	e := &evidence{Edges: make([]tally, len(s.Edges)), Operators: make([]tally, len(s.Operators))}
+	for i := range e.Situated {
+		e.Situated[i] = make([]tally, len(s.Edges))
+	}
+	return e
+}
+
+// add adds factor × other, which may be e itself.
+func (e *evidence) add(other *evidence, factor float64) {
+	addAll := func(dst, src []tally) {
+		for i := range dst {
+			dst[i] = dst[i].plus(src[i], factor)
+		}
+	}
+	addAll(e.Edges, other.Edges)
+	addAll(e.Operators, other.Operators)
+	for i := range e.Situated {
+		addAll(e.Situated[i], other.Situated[i])
+	}
+}
+
+// choice is a step of a search, as far as credit needs it.
+type choice struct {
+	edge, operator int
+	situations     uint8 // a bit for each that held
+	changed        bool
+}
+
+// advance is a new best solution, with the choices of its episode that led to it.
+type advance struct {
+	from, to float64
+	choices  []choice
+}
+
+// observer turns the episodes of one search into evidence.
+type observer struct {
+	*evidence
+	counted     bool // effort is evaluations
+	conditions  [len(situations)]*condition.Condition
+	best, spent float64
+	first       *choice // the construction that the search began with
+	advances    []advance
+	choices     []choice
+}
+
+func newObserver(s *snapshot.Snapshot, conditions [len(situations)]*condition.Condition) *observer {
+	return &observer{evidence: newEvidence(s), counted: s.Schema.Solutions == snapshot.Architectures, conditions: conditions, best: math.Inf(1)}
+}
+
+func (o *observer) credit(c choice, t tally) {
+	o.Edges[c.edge] = o.Edges[c.edge].plus(t, 1)
+	o.Operators[c.operator] = o.Operators[c.operator].plus(t, 1)
+	for i, edges := range o.Situated {
+		if c.situations>>i&1 != 0 {
+			edges[c.edge] = edges[c.edge].plus(t, 1)
+		}
+	}
+}
+
+// observe charges each step with the work from it to the end of its episode, as a share of all
+// work so far. Advances grow rarer at about that rate, so what happens to be chosen early has no edge.
+func (o *observer) observe(episode *graph.Episode) {
+	o.choices = o.choices[:0]
+	last := -1 // the last step that improved on the best
+	for i := range episode.Steps {
+		step := &episode.Steps[i]
+		c := choice{edge: step.Edge, operator: step.Operator, changed: step.After != step.Before || o.counted && step.Evaluations > 0}
+		for k, situation := range o.conditions {
+			if situation.Holds(&step.State) {
+				c.situations |= 1 << k
+			}
+		}
+		if o.choices = append(o.choices, c); math.IsInf(o.best, 1) {
+			o.best, o.first = step.After, &c
+		} else if step.After < o.best {
+			o.advances = append(o.advances, advance{o.best, step.After, append([]choice(nil), o.choices...)})
+			o.best, last = step.After, i
+		}
+	}
+	for i := range episode.Steps {
+		o.spent += o.work(&episode.Steps[i])
+	}
+	work := 0.0
+	for i, c := range slices.Backward(o.choices) {
+		work += o.work(&episode.Steps[i])
+		o.credit(c, tally{Uses: 1, Successes: oneIf(i <= last), Changes: oneIf(c.changed), Effort: work / (o.spent + 1)})
+	}
+}
+
+func (o *observer) work(step *graph.Step) float64 {
+	if o.counted {
+		return float64(step.Evaluations)
+	}
+	return float64(step.Fuel)
+}
+
+// reward pays for each advance by the share that it closed of the distance to the reference, the
+// best cost known. So a late, small advance is worth as much as an early, large one.
+func (o *observer) reward(reference float64) {
+	if len(o.advances) == 0 {
+		return
+	}
+	reference = min(reference, o.best)
+	floor := (o.advances[len(o.advances)/2].from - reference) / 4
+	for _, a := range o.advances {
+		for _, c := range a.choices {
+			o.credit(c, tally{Reward: (a.from - a.to) / (a.from - reference + floor)})
+		}
+	}
+}
+
+func oneIf(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}

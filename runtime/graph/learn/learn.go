@@ -1,0 +1,159 @@
+// Package learn is GEAKG's offline half. It builds a snapshot from a schema and training instances:
+// a topology (L0), a pool of operators (L1), and pheromones, rules and thresholds (L2).
+package learn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"geak/runtime/eval"
+	"geak/runtime/graph/snapshot"
+	"geak/runtime/journal"
+	"geak/runtime/problem"
+	"geak/runtime/report/stats"
+	"geak/runtime/synth"
+)
+
+// Environment is what a run uses, and its result does not depend on, given the same replies.
+type Environment struct {
+	Source    synth.Source
+	Evaluator eval.Evaluator
+	Notify    func(message string)                // may be nil
+	Progress  func(done float64, activity string) // may be nil
+}
+
+// Result describes a finished run.
+type Result struct {
+	Document  string `json:"snapshot"`
+	Edges     int    `json:"edges"`
+	Operators int    `json:"operators"`
+	Rules     int    `json:"rules"`
+	Tokens    int    `json:"tokens"`
+	// The mean gaps, in percent, of the snapshot and of its uniform twin on the training instances,
+	// with seeds that training did not use.
+	Gap        float64 `json:"gap"`
+	UniformGap float64 `json:"uniform_gap"`
+}
+
+type learner struct {
+	Settings
+	Environment
+	instances, trials []problem.Instance
+	journal           *journal.Journal
+	writer            *synth.Writer
+
+	graph    *snapshot.Snapshot
+	colony   colony
+	round    int
+	steps    int // iterations so far
+	searches int
+	tokens   int
+	spent    bool       // the token budget pays for no more
+	best     []*float64 // the best cost seen on each instance
+	treated  []int      // how many operators each role has been asked for
+	verdicts []verdict  // on operators that have left the pool
+}
+
+// Run learns in a folder that Create made, or goes on from where an earlier Run stopped.
+// SnapshotFile always holds the graph of the last whole round.
+func Run(ctx context.Context, j *journal.Journal, env Environment) (*Result, error) {
+	l := &learner{journal: j, Environment: env}
+	if err := l.load(); err != nil {
+		return nil, err
+	}
+	l.best, l.treated = make([]*float64, len(l.instances)), make([]int, len(l.graph.Schema.Roles))
+	l.graph.Name, l.writer = l.Name, synth.NewWriter(env.Source, j, l.Model.Options)
+	ctx, cancel := context.WithCancel(ctx)
+	defer l.writer.Close()
+	defer cancel()
+
+	for _, stage := range []func(context.Context) error{l.begin, l.proposeTopology, l.evolveHybrid, l.seedPool, l.refine, l.race, l.train} {
+		if err := stage(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return l.finish(ctx)
+}
+
+// begin describes the snapshot and saves it, so that a run that is stopped at once leaves one too.
+func (l *learner) begin(context.Context) error {
+	var names []string
+	for _, inst := range l.instances {
+		names = append(names, inst.Name())
+		best, _ := inst.BestKnown()
+		if err := l.journal.Add(journal.Record{Instance: &journal.Instance{Name: inst.Name(), Use: journal.Training, Reference: best}}); err != nil {
+			return err
+		}
+	}
+	if !l.writer.ReadsPrompts() && (l.Rounds > 0 || l.Hybrid.Role != "") {
+		l.tell("operators are written by the built-in synthesizer, which is no LLM")
+	}
+	const maxNamed = 6
+	if len(names) > maxNamed {
+		names = append(names[:maxNamed], fmt.Sprintf("and %d more", len(names)-maxNamed))
+	}
+	l.graph.Doc = "Learned on " + strings.Join(names, ", ") + "."
+	return l.save("start")
+}
+
+// save writes the snapshot, once for each key: a resumed run does not go back to an earlier one.
+func (l *learner) save(key string) error {
+	_, err := journal.Memo(l.journal, "saved/"+key, func() (bool, error) {
+		return true, errors.Join(
+			l.journal.WriteFile(SnapshotFile, []byte(l.graph.Text())),
+			l.journal.WriteFile(UniformFile, []byte(l.graph.Uniform().Text())))
+	})
+	return err
+}
+
+// refine is the loop of the paper's Algorithm 1: train, find the weak roles, write operators for them.
+func (l *learner) refine(ctx context.Context) error {
+	for l.round < l.Rounds {
+		if err := l.train(ctx); err != nil || l.spent {
+			return err
+		}
+		if err := l.treatWeakRoles(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *learner) finish(ctx context.Context) (*Result, error) {
+	learned, _, err := l.measure(ctx, "final/learned", l.graph, raceHeats)
+	if err != nil {
+		return nil, err
+	}
+	uniform, _, err := l.measure(ctx, "final/uniform", l.graph.Uniform(), raceHeats)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{
+		Document: filepath.Join(l.journal.Dir(), SnapshotFile), Edges: len(l.graph.Edges), Operators: len(l.graph.Operators),
+		Rules: len(l.graph.Rules), Tokens: l.tokens, Gap: stats.Mean(learned), UniformGap: stats.Mean(uniform),
+	}
+	reason := "rounds"
+	if l.spent {
+		reason = "tokens"
+	}
+	return result, l.journal.Add(journal.Record{End: &journal.End{Document: SnapshotFile, Reason: reason}})
+}
+
+func (l *learner) tell(format string, args ...any) {
+	if l.Notify != nil {
+		l.Notify(fmt.Sprintf(format, args...))
+	}
+}
+
+func (l *learner) progress(label string) {
+	done := float64(l.steps) / float64((l.Rounds+1)*l.Iterations)
+	if l.Model.Tokens > 0 {
+		done = max(done, float64(l.tokens)/float64(l.Model.Tokens))
+	}
+	if l.Progress != nil {
+		l.Progress(done, label)
+	}
+}
