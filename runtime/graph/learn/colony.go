@@ -91,9 +91,9 @@ func (c *colony) update(s *snapshot.Snapshot, batch *evidence) {
 	}
 }
 
-// deposit keeps three decimals, so that a snapshot reads well and its text loses nothing.
+// deposit adds the square of a share of the best merit. It keeps three decimals, so that a snapshot reads well and its text loses nothing.
 func deposit(pheromone, share float64) float64 {
-	pheromone = float64((1-evaporation)*pheromone) + float64(evaporation*share)
+	pheromone = float64((1-evaporation)*pheromone) + float64(evaporation*share*share)
 	return min(max(math.Round(pheromone*1000)/1000, snapshot.MinPheromone), snapshot.MaxPheromone)
 }
 

@@ -1,12 +1,21 @@
 package snapshot
 
-// Rivals returns the edges that Edges[edge] is chosen among, itself included: those from the same
-// role into the same phase. Rules choose the phase, so edges into different phases never compete.
+// choice names the decision that an edge takes part in. Rules choose the phase, so only edges from
+// one role into one phase compete; but a path that has not begun to refine may also explore on.
+func (s *Snapshot) choice(e Edge) [2]int {
+	roles := s.Schema.Roles
+	phase := roles[e.To].Phase
+	if e.From != Start && roles[e.From].Phase != Refine && phase == Explore {
+		phase = Refine
+	}
+	return [2]int{e.From, int(phase)}
+}
+
+// Rivals returns the edges that Edges[edge] is chosen among, itself included.
 func (s *Snapshot) Rivals(edge int) []int {
-	e, roles := s.Edges[edge], s.Schema.Roles
 	var rivals []int
 	for i, other := range s.Edges {
-		if other.From == e.From && roles[other.To].Phase == roles[e.To].Phase {
+		if s.choice(other) == s.choice(s.Edges[edge]) {
 			rivals = append(rivals, i)
 		}
 	}
@@ -16,13 +25,12 @@ func (s *Snapshot) Rivals(edge int) []int {
 // Probabilities returns each edge's share of the odds among its rivals, when no condition holds.
 func (s *Snapshot) Probabilities() []float64 {
 	odds, totals := make([]float64, len(s.Edges)), map[[2]int]float64{}
-	choice := func(e Edge) [2]int { return [2]int{e.From, int(s.Schema.Roles[e.To].Phase)} }
 	for i, e := range s.Edges {
 		odds[i] = s.Odds(i).Base
-		totals[choice(e)] += odds[i]
+		totals[s.choice(e)] += odds[i]
 	}
 	for i, e := range s.Edges {
-		odds[i] /= totals[choice(e)]
+		odds[i] /= totals[s.choice(e)]
 	}
 	return odds
 }
