@@ -117,7 +117,7 @@ func builtinTopic(b *stdlib.Builtin) topic {
 func methodTopics(slot *compile.Slot) (methods []topic) {
 	for _, owner := range slices.Sorted(maps.Keys(slot.Methods)) {
 		for _, m := range slot.Methods[owner] {
-			methods = append(methods, topic{Name: owner + "." + m.Name, Kind: "method", Signature: owner + "." + m.Signature(), Doc: m.Doc})
+			methods = append(methods, topic{Name: owner + "." + m.Name, Kind: "method", Signature: owner + "." + m.Name + "(" + m.Signature() + ")", Doc: m.Doc})
 		}
 	}
 	return methods
@@ -176,6 +176,6 @@ func printParams(title string, params []compile.Param) {
 		printf("\n%s", title)
 	}
 	for _, p := range params {
-		printf("  %-18s %-14s %s", p.Name, p.Type, p.Doc)
+		printf("  %-18s %-16s %s", p.Name, p.Type, p.Doc)
 	}
 }
