@@ -3,7 +3,6 @@ package backbone
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -137,9 +136,7 @@ func (r *run) restLength(length float64, customers int) float64 {
 // result reports the run's fuel and output, and its failure if err is one.
 func (r *run) result(solution problem.Solution, err error) eval.Result {
 	result := eval.Result{Solution: solution}
-	if failure, ok := errors.AsType[*interp.Error](err); ok && failure.Status != interp.Stopped {
-		result = eval.Result{Status: eval.Status(failure.Status.String()), Error: failure.Message, Line: failure.Line}
-	} else if err != nil {
+	if err != nil {
 		result = eval.Failed(err)
 	}
 	result.Fuel, result.Output = r.spent+r.FuelUsed(), r.output.String()

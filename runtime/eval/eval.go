@@ -6,7 +6,9 @@ package eval
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
+	"geak/interp"
 	"geak/runtime/problem"
 )
 
@@ -66,8 +68,11 @@ type Result struct {
 	Interrupted bool `json:"-"` // set by the evaluator: the context ended while the task ran
 }
 
-// Failed is the result of a task that ended with err.
+// Failed is the result of a task that ended with err. A program's failure keeps its status and line.
 func Failed(err error) Result {
+	if failure, ok := errors.AsType[*interp.Error](err); ok && failure.Status != interp.Stopped {
+		return Result{Status: Status(failure.Status.String()), Error: failure.Message, Line: failure.Line}
+	}
 	return Result{Status: RuntimeError, Error: err.Error()}
 }
 
