@@ -86,7 +86,7 @@ func (t target) programsOf(text, path, origin string) ([]Program, error) {
 		if s == nil {
 			return nil, fmt.Errorf("%s is a program for %s: %w", path, slotName, errOtherSlot)
 		}
-		if _, err := s.read(text, ""); err != nil {
+		if _, err := s.read(text); err != nil {
 			return nil, err
 		}
 		return []Program{{Name: path, Slot: s.Name, Origin: cmp.Or(statedOrigin(entry), origin), Source: text}}, nil

@@ -5,52 +5,34 @@ import (
 	"fmt"
 	"slices"
 
-	"geak/interp/rng"
 	"geak/runtime/backbone"
 	"geak/runtime/eval"
 	"geak/runtime/journal"
 	"geak/runtime/portfolio"
 	"geak/runtime/problem"
-	"geak/runtime/synth"
 )
 
 // heuristicStage judges heuristics by their costs on the training set.
-type heuristicStage struct {
-	*run
-	seen *seen
-}
+type heuristicStage struct{ *run }
 
-// trial is the outcome of a program's first runs, as the journal notes it.
-type trial struct {
-	Status  journal.Status   `json:"status,omitempty"`
-	Failure string           `json:"failure,omitempty"`
-	Probes  []*journal.Score `json:"probes,omitempty"`
-}
-
-func (t trial) fault() error {
-	if t.Status == "" {
-		return nil
-	}
-	return &synth.Fault{Status: t.Status, Message: t.Failure}
-}
-
-func trialKey(c *candidate, p *program) string {
-	return fmt.Sprintf("trial %s %x", c.ID, rng.Hash(p.form))
-}
-
-// try runs a heuristic on the tiny instance and then on the probes, which show whether it is fast enough.
-func (s heuristicStage) try(ctx context.Context, c *candidate, p *program) (trial, error) {
-	return journal.Memo(s.journal, trialKey(c, p), func() (t trial, err error) {
-		for _, instances := range [][]problem.Instance{{s.tiny}, s.probes()} {
-			if t.Probes, err = s.solve(ctx, c.ID, p.source, instances, s.trainingFuel); err != nil {
-				return t, err
-			}
-			if failed := firstFailure(t.Probes); failed != nil {
-				return trial{Status: failed.Status, Failure: failed.Failure}, nil
-			}
+// try runs a heuristic on the tiny instance and then on the probes, which show whether it is fast enough
+// and whether it is new. One that returns scores is worth more than its twin that returns nodes, so the
+// two get different marks.
+func (s heuristicStage) try(ctx context.Context, c *candidate, source string, scores bool) (t trial, err error) {
+	for _, instances := range [][]problem.Instance{{s.tiny}, s.probes()} {
+		if t.Probes, err = s.solve(ctx, c.ID, source, instances, s.trainingFuel); err != nil {
+			return t, err
 		}
-		return t, nil
-	})
+		if failed := firstFailure(t.Probes); failed != nil {
+			return trial{Status: failed.Status, Failure: failed.Failure}, nil
+		}
+	}
+	behaviour := fmt.Append(nil, scores)
+	for _, score := range t.Probes {
+		behaviour = fmt.Appendf(behaviour, " %s=%x", score.Instance, score.Cost)
+	}
+	t.Marks = []mark{markOf(string(behaviour))}
+	return t, nil
 }
 
 // probes are the newest training instance and then the oldest, up to enough nodes that two heuristics
@@ -69,38 +51,8 @@ func (s heuristicStage) probes() (instances []problem.Instance) {
 	return instances
 }
 
-// behaviour marks a program by what it did. One that returns scores is worth more than its twin that
-// returns nodes, so the two are kept apart.
-func behaviour(t trial, p *program) string {
-	mark := fmt.Append(nil, p.scores)
-	for _, score := range t.Probes {
-		mark = fmt.Appendf(mark, " %s=%x", score.Instance, score.Cost)
-	}
-	return string(mark)
-}
-
-func (s heuristicStage) check(ctx context.Context, c *candidate, p *program) (string, error) {
-	t, err := s.try(ctx, c, p)
-	if err != nil {
-		return "", err
-	}
-	if t.Status != "" {
-		return "", t.fault()
-	}
-	return s.seen.twin(c, behaviour(t, p)), nil
-}
-
-func (s heuristicStage) evaluate(ctx context.Context, c *candidate, p *program) error {
-	t, err := s.try(ctx, c, p)
-	if err != nil {
-		return err
-	}
-	c.marks, c.scores = append(c.marks, behaviour(t, p)), p.scores
-	if twin := s.seen.twin(c, behaviour(t, p)); twin != "" {
-		c.fail(journal.Duplicate, sameAs(twin))
-		return nil
-	}
-	if err := s.keepScores(t.Probes); err != nil {
+func (s heuristicStage) evaluate(ctx context.Context, c *candidate) error {
+	if err := s.keepScores(c.trial.Probes); err != nil {
 		return err
 	}
 	return s.measure(ctx, c)

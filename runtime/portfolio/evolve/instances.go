@@ -140,7 +140,7 @@ func (r *run) references(ctx context.Context, effort reference.Effort, instances
 }
 
 func (r *run) perturbable() []*candidate {
-	return slices.DeleteFunc(slices.Clone(r.members), func(c *candidate) bool { return !c.scores })
+	return slices.DeleteFunc(slices.Clone(r.members), func(c *candidate) bool { return !c.trial.Scores })
 }
 
 // potential shares the perturbed runs among the members, and compares the best with the portfolio's cost

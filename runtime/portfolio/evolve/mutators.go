@@ -32,45 +32,39 @@ type mutatorStage struct {
 	made []*generated
 }
 
-// check tries a mutator on the tiny instance, and on one of full size.
-func (s *mutatorStage) check(ctx context.Context, c *candidate, p *program) (string, error) {
-	t, err := journal.Memo(s.journal, trialKey(c, p), func() (trial, error) {
-		for _, base := range []problem.Instance{s.tiny, s.training[0].Instance} {
-			if _, t, err := s.mutate(ctx, p, base, s.Seed); err != nil || t.Status != "" {
-				return t, err
-			}
+// try runs a mutator on the tiny instance, and on one of full size.
+func (s *mutatorStage) try(ctx context.Context, _ *candidate, source string, _ bool) (t trial, err error) {
+	for _, base := range []problem.Instance{s.tiny, s.training[0].Instance} {
+		if _, t, err = s.mutate(ctx, source, base, s.Seed); err != nil || t.Status != "" {
+			break
 		}
-		return trial{}, nil
-	})
-	if err != nil {
-		return "", err
 	}
-	return "", t.fault()
+	return t, err
 }
 
-func (r *run) mutate(ctx context.Context, p *program, base problem.Instance, seed uint64) (backbone.Mutant, trial, error) {
-	job := &backbone.Mutator{Program: backbone.Program{Source: p.source, Slot: r.target.mutator.Name}}
+func (r *run) mutate(ctx context.Context, source string, base problem.Instance, seed uint64) (backbone.Mutant, trial, error) {
+	job := &backbone.Mutator{Program: backbone.Program{Source: source, Slot: r.target.mutator.Name}}
 	results, err := eval.All(ctx, r.Evaluator, []eval.Task{{Job: job, Instance: base, Seed: seed}})
 	if err != nil {
 		return backbone.Mutant{}, trial{}, err
 	}
 	if result := results[0]; result.Status != eval.OK {
-		return backbone.Mutant{}, trial{Status: journal.Status(result.Status), Failure: failure(p.source, result)}, nil
+		return backbone.Mutant{}, trial{Status: journal.Status(result.Status), Failure: failure(source, result)}, nil
 	}
 	mutant, err := eval.DetailOf[backbone.Mutant](results[0])
 	return mutant, trial{}, err
 }
 
 // evaluate runs a mutator on bases that are drawn from the first training set alone.
-func (s *mutatorStage) evaluate(ctx context.Context, c *candidate, p *program) error {
+func (s *mutatorStage) evaluate(ctx context.Context, c *candidate) error {
 	if s.method.instances == perturbedByGain {
-		c.marks = nil // the same program is meant to run again and again
+		c.trial.Marks = nil // the same program is meant to run again and again
 	}
 	random := rng.New(rng.Derive(s.Seed, "mutate", rng.Hash(c.ID)))
 	var made []*generated
 	for execution := range s.Executions {
 		g := &generated{name: fmt.Sprintf("%s-%d", c.ID, execution+1), mutator: c.ID, base: s.training[random.IntN(s.initial)].Instance}
-		t, err := s.generate(ctx, g, p, random.Uint64())
+		t, err := s.generate(ctx, g, c.Source, random.Uint64())
 		if err != nil {
 			return err
 		}
@@ -85,8 +79,8 @@ func (s *mutatorStage) evaluate(ctx context.Context, c *candidate, p *program) e
 }
 
 // generate makes and appraises one instance, or says why that failed.
-func (r *run) generate(ctx context.Context, g *generated, p *program, seed uint64) (t trial, err error) {
-	if g.mutant, t, err = r.mutate(ctx, p, g.base, seed); err != nil || t.Status != "" {
+func (r *run) generate(ctx context.Context, g *generated, source string, seed uint64) (t trial, err error) {
+	if g.mutant, t, err = r.mutate(ctx, source, g.base, seed); err != nil || t.Status != "" {
 		return t, err
 	}
 	inst := g.instance()

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"geak/compile"
+	"geak/lang/diag"
 	"geak/lang/format"
 	"geak/lang/syntax"
 	"geak/runtime/backbone"
@@ -16,47 +17,67 @@ import (
 // slot is a backbone's slot, with the way to read a program for it.
 type slot struct{ *compile.Slot }
 
-// program is a text that compiles for its slot, in the form in which it is run and kept.
+// program is the tree of a text for a slot.
 type program struct {
-	source      string // formatted, with the slot's decorator and a docstring
-	description string
-	form        string // the same for texts that differ in comments, layout or the function's name
-	scores      bool   // it can be perturbed
+	file   *syntax.File
+	entry  *syntax.Stmt // nil if the text has no function
+	scores bool         // it can be perturbed; read sets it
 }
 
-// read checks a text. Its error is a diag.List, with the places of the text as it was written.
-func (s *slot) read(text, description string) (*program, error) {
+func (s *slot) parse(text string) (*program, error) {
 	file, err := syntax.Parse(text)
 	if err != nil {
 		return nil, err
 	}
-	entry := entryOf(file.Body)
-	if entry != nil {
-		s.decorate(entry)
+	p := &program{file: file, entry: entryOf(file.Body)}
+	if p.entry != nil {
+		s.decorate(p.entry)
 	}
-	compiled, err := s.compile(text, file, entry)
-	if err != nil {
-		return nil, err
-	}
-	p := &program{description: description, scores: backbone.Perturbable(s.Name, compiled)}
-	switch doc := syntax.Docstring(entry.Body); {
-	case doc == "":
-		entry.Body = append(document.Doc(description), entry.Body...)
-	case description == "":
-		p.description = strings.Join(strings.Fields(doc), " ")
-	}
-	p.source = format.File(file)
-	entry.Name = "entry"
-	p.form = format.Canonical(slices.DeleteFunc(file.Body, func(s *syntax.Stmt) bool { return s.Kind == syntax.Import })...)
 	return p, nil
 }
 
-func (s *slot) compile(text string, file *syntax.File, entry *syntax.Stmt) (*compile.Program, error) {
-	options := compile.Options{Unoptimised: true}
-	if entry == nil {
-		return compile.Source(text, s.Slot, options) // it words the fault
+// read parses and checks a text. Its error is a diag.List, with the places of the text as it was written.
+func (s *slot) read(text string) (*program, error) {
+	p, err := s.parse(text)
+	if err != nil {
+		return nil, err
 	}
-	return compile.Def(file.Body, entry, s.Slot, options)
+	if p.entry == nil {
+		return nil, diag.List{{Code: "no-function", Pos: diag.Pos{Line: 1, Column: 1}, Message: "the text defines no function"}}
+	}
+	compiled, err := compile.Def(p.file.Body, p.entry, s.Slot, compile.Options{Unoptimised: true})
+	if err != nil {
+		return nil, err
+	}
+	p.scores = backbone.Perturbable(s.Name, compiled)
+	return p, nil
+}
+
+func (p *program) docstring() string {
+	return strings.Join(strings.Fields(syntax.Docstring(p.entry.Body)), " ")
+}
+
+// source is the formatted text. A function that has no docstring gets the description as one.
+func (p *program) source(description string) string {
+	if p.docstring() == "" {
+		p.entry.Body = append(document.Doc(description), p.entry.Body...)
+	}
+	return format.File(p.file)
+}
+
+// form is the same for texts that differ only in comments, layout, imports or the function's name.
+func (p *program) form() string {
+	var body []*syntax.Stmt
+	for _, stmt := range p.file.Body {
+		if stmt == p.entry {
+			renamed := *stmt
+			renamed.Name, stmt = "entry", &renamed
+		}
+		if stmt.Kind != syntax.Import {
+			body = append(body, stmt)
+		}
+	}
+	return format.Canonical(body...)
 }
 
 // entryOf is the decorated function or else the last that no other calls, since models often put their

@@ -101,8 +101,7 @@ func (r *run) all(ctx context.Context, stored stored) (*Result, error) {
 	if err := r.takeInstances(ctx, stored); err != nil {
 		return nil, err
 	}
-	heuristics := &search{run: r, slot: r.target.heuristic, prefix: "h", seen: newSeen()}
-	heuristics.stage = heuristicStage{r, heuristics.seen}
+	heuristics := &search{run: r, stage: heuristicStage{r}, slot: r.target.heuristic, prefix: "h", seen: newSeen()}
 	if err := r.populate(ctx, heuristics); err != nil {
 		return nil, err
 	}

@@ -7,28 +7,8 @@ import (
 
 	"geak/interp/rng"
 	"geak/runtime/journal"
-	"geak/runtime/portfolio"
 	"geak/runtime/synth"
 )
-
-// candidate is a program that was asked for or given. Only one whose Status is OK is ever a parent.
-type candidate struct {
-	journal.Candidate
-	proposal *proposal
-	horizon  int      // how many candidates had been taken in when it was proposed
-	redraws  bool     // its writer draws again after a duplicate, which costs the built-in synthesizer nothing
-	marks    []string // what identifies it: its canonical text, and then its behaviour
-	tokens   int
-	ancestor string // the origin of the user's or model's program that it descends from, if any
-
-	costs  portfolio.Costs // of a heuristic: scaled, on the training set
-	scores bool            // a heuristic that returns scores, and so can be perturbed
-	made   []*generated    // by a mutator
-}
-
-func (c *candidate) ok() bool { return c.Status == journal.OK }
-
-func (c *candidate) fail(status journal.Status, cause string) { c.Status, c.Failure = status, cause }
 
 // proposal is what a strategy wants written.
 type proposal struct {
@@ -59,11 +39,10 @@ type strategy interface {
 
 // stage is a kind of program with the way to judge it: heuristics, or mutators.
 type stage interface {
-	// check tries a program quickly, while its writer can still repair it. It names the earlier
-	// candidate that behaved the same, if there is one.
-	check(ctx context.Context, c *candidate, p *program) (twin string, err error)
-	// evaluate sets the fitness of a program that passed, or fails it. Several run at once.
-	evaluate(ctx context.Context, c *candidate, p *program) error
+	// try runs a program briefly, while its writer can still repair it.
+	try(ctx context.Context, c *candidate, source string, scores bool) (trial, error)
+	// evaluate sets the fitness of a candidate that passed, or fails it. Several run at once.
+	evaluate(ctx context.Context, c *candidate) error
 	// commit records a candidate, failed or not. It is called in the order of proposal.
 	commit(c *candidate) error
 }
@@ -174,61 +153,6 @@ func (s *search) write(ctx context.Context, c *candidate) (func() (synth.Draft, 
 		return nil, err
 	}
 	return job.Wait, nil
-}
-
-// check is the test of each attempt at a candidate.
-func (s *search) check(ctx context.Context, c *candidate, code string) error {
-	p, err := s.slot.read(code, "")
-	if err != nil {
-		return err
-	}
-	twin := s.seen.twin(c, p.form)
-	if twin == "" {
-		twin, err = s.stage.check(ctx, c, p)
-	}
-	if twin != "" && c.redraws {
-		return &synth.Fault{Status: journal.Duplicate, Message: sameAs(twin)}
-	}
-	return err
-}
-
-// develop takes a candidate from its draft to its fitness.
-func (s *search) develop(ctx context.Context, c *candidate, wait func() (synth.Draft, error)) error {
-	draft, err := wait()
-	if err != nil {
-		return err
-	}
-	c.Source, c.Description, c.Repairs, c.tokens = draft.Source, draft.Description, draft.Repairs, draft.Usage.Total()
-	c.fail(draft.Status, draft.Failure)
-	c.credit(draft.Origin)
-	if !c.ok() {
-		return nil
-	}
-	p, err := s.slot.read(draft.Source, draft.Description)
-	if err != nil {
-		return err
-	}
-	c.Source, c.Description, c.marks = p.source, p.description, []string{p.form}
-	if twin := s.seen.twin(c, p.form); twin != "" {
-		c.fail(journal.Duplicate, sameAs(twin))
-		return nil
-	}
-	return s.stage.evaluate(ctx, c, p)
-}
-
-// credit sets the origin. The built-in synthesizer does not get the credit for a program it only changed.
-func (c *candidate) credit(writer string) {
-	c.Origin, c.ancestor = writer, writer
-	if writer != builtinOrigin {
-		return
-	}
-	c.ancestor = ""
-	for _, parent := range c.proposal.parents {
-		if parent.ancestor != "" && c.proposal.kind != synth.Create {
-			c.Origin, c.ancestor = builtinOrigin+", from "+parent.ancestor, parent.ancestor
-			return
-		}
-	}
 }
 
 // finish waits for the oldest candidate under way and takes it in.

@@ -2,15 +2,24 @@ package evolve
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"sync"
 )
 
-// seen remembers the candidates that were taken in by their marks: their canonical text and their behaviour.
+// mark is the digest of something that identifies a program.
+type mark string
+
+func markOf(text string) mark {
+	digest := sha256.Sum256([]byte(text))
+	return mark(hex.EncodeToString(digest[:12]))
+}
+
+// seen remembers the candidates that were taken in, by their marks.
 type seen struct {
 	count int // only the loop's own goroutine uses it
 
 	mu    sync.Mutex
-	first map[[sha256.Size]byte]sighting
+	first map[mark]sighting
 }
 
 type sighting struct {
@@ -18,15 +27,17 @@ type sighting struct {
 	index int
 }
 
-func newSeen() *seen { return &seen{first: map[[sha256.Size]byte]sighting{}} }
+func newSeen() *seen { return &seen{first: map[mark]sighting{}} }
 
-// twin returns the ID of a candidate with this mark that had been taken in when c was proposed, or "".
-// Later ones may be known by now, but timing would decide which.
-func (s *seen) twin(c *candidate, mark string) string {
+// twin returns the ID of a candidate with one of the marks that had been taken in when c was proposed,
+// or "". Later ones may be known by now, but timing would decide which.
+func (s *seen) twin(c *candidate, marks ...mark) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if first, found := s.first[sha256.Sum256([]byte(mark))]; found && first.index < c.horizon {
-		return first.id
+	for _, m := range marks {
+		if first, found := s.first[m]; found && first.index < c.horizon {
+			return first.id
+		}
 	}
 	return ""
 }
@@ -35,16 +46,14 @@ func (s *seen) twin(c *candidate, mark string) string {
 func (s *seen) add(c *candidate) (twin string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, mark := range c.marks {
-		key := sha256.Sum256([]byte(mark))
-		if first, found := s.first[key]; found {
+	for _, m := range c.trial.Marks {
+		if first, found := s.first[m]; found {
 			twin = first.id
 		} else {
-			s.first[key] = sighting{c.ID, s.count}
+			s.first[m] = sighting{c.ID, s.count}
 		}
 	}
 	s.count++
-	c.marks = nil
 	return twin
 }
 
