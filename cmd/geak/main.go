@@ -41,6 +41,7 @@ func commands() []commandEntry {
 		{"resume", "Go on with a run of evolve or learn.", &resumeCmd{}},
 		{"prompts", "Write the prompts for models as templates to edit.", &promptsCmd{}},
 		{"query", "Ask a snapshot about its paths, roles, edges and rules.", &queryCmd{}},
+		{"report", "Write an HTML page about a run.", &reportCmd{}},
 		{"worker", "Take evaluations from a NATS server.", &workerCmd{}},
 		{"completion", "Print the script that makes a shell complete geak's words.", &completionCmd{}},
 		{"version", "Print geak's version.", &versionCmd{}},

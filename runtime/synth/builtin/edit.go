@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -132,7 +133,7 @@ func (s search) modulate(p *program) string {
 	if subscript != nil {
 		factor = &syntax.Expr{Kind: syntax.Index, Args: []*syntax.Expr{factor, subscript}}
 	}
-	did := brief(at.e) + " is scaled by " + strings.TrimSuffix(tree.Describe(), ".")
+	did := brief(at.e) + " has a factor from " + cmp.Or(tree.Ingredients(), "the distances")
 	*at.e = *binary(at.e.Clone(), "*", factor)
 	return did
 }

@@ -64,7 +64,7 @@ func TestTextThatNoTreeWritesHasNone(t *testing.T) {
 	g := designer(t, fileSets[0]).Grammar
 	const program = "def f():\n home = distance_matrix[destination_node, unvisited_nodes]\n step = distance_matrix[current_node, unvisited_nodes]\n return 0.4 * home - step\n"
 	derive := func(text string) *Tree { return g.Derive("Program", Code{Body: parsed(t, text)[0].Body}) }
-	if tree := derive(program); tree == nil || tree.Describe() != "Weighs the length of the step against: the way home." {
+	if tree := derive(program); tree == nil || tree.Describe() != "Weighs each step against its length. It uses the way home." {
 		t.Fatalf("derived %+v", tree)
 	}
 	for _, change := range [][2]string{

@@ -31,18 +31,23 @@ func (g *Grammar) Code(t *Tree, taken Names) Code {
 // Name returns a name for the tree's function.
 func (t *Tree) Name() string { return strings.TrimPrefix(t.block.Name, "_") }
 
-// Describe says in a sentence what the tree is made of.
+// Describe says what the tree does and what it is made of.
 func (t *Tree) Describe() string {
+	if t.Ingredients() == "" {
+		return t.block.Doc + "."
+	}
+	return t.block.Doc + ". It uses " + t.Ingredients() + "."
+}
+
+// Ingredients lists what the tree's parts stand for.
+func (t *Tree) Ingredients() string {
 	var docs []string
 	for _, part := range t.parts() {
 		if doc := part.block.Doc; part != t && doc != "" && !slices.Contains(docs, doc) {
 			docs = append(docs, doc)
 		}
 	}
-	if len(docs) == 0 {
-		return t.block.Doc + "."
-	}
-	return t.block.Doc + ": " + strings.Join(docs, "; ") + "."
+	return strings.Join(docs, "; ")
 }
 
 // writer puts the variables that a statement needs right before it, so that none is ever stale.

@@ -1,0 +1,161 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"slices"
+	"strconv"
+
+	"geak/runtime/journal"
+	"geak/runtime/report/svg"
+	"geak/runtime/report/table"
+)
+
+// The size of a chart across the page.
+const chartWidth, chartHeight = 1040, 320
+
+// view is a journal with the indices that the sections need.
+type view struct {
+	*journal.Log
+	order  map[string]int               // of each candidate in Candidates
+	result []*journal.Candidate         // the members of the result so far, by rank
+	scores map[[2]string]*journal.Score // by candidate and instance
+}
+
+func newView(log *journal.Log) *view {
+	v := &view{Log: log, order: map[string]int{}, scores: map[[2]string]*journal.Score{}}
+	for i, c := range log.Candidates {
+		v.order[c.ID] = i
+	}
+	for _, s := range log.Scores {
+		v.scores[[2]string{s.Candidate, s.Instance}] = s
+	}
+	members := v.lastStep().Members
+	if log.End != nil && len(log.End.Members) > 0 {
+		members = log.End.Members
+	}
+	for _, id := range members {
+		if i, known := v.order[id]; known {
+			v.result = append(v.result, log.Candidates[i])
+		}
+	}
+	return v
+}
+
+func (v *view) lastStep() journal.Step {
+	if len(v.Steps) == 0 {
+		return journal.Step{}
+	}
+	return *v.Steps[len(v.Steps)-1]
+}
+
+func (v *view) learns() bool { return v.Header.Command == "learn" }
+
+func (v *view) objective() string {
+	if v.learns() {
+		return "mean gap (%)"
+	}
+	return "mean scaled cost"
+}
+
+func (v *view) tiles() (tiles []tile) {
+	outOf := func(used, budget int) string {
+		if budget == 0 {
+			return strconv.Itoa(used)
+		}
+		return fmt.Sprintf("%d of %d", used, budget)
+	}
+	if v.End != nil && v.End.HeldOutGap != nil {
+		tiles = append(tiles, tile{percent(*v.End.HeldOutGap), "gap on held-out instances"})
+	}
+	if len(v.Steps) > 0 {
+		tiles = append(tiles, tile{table.Float(v.lastStep().Best, 4).String(), v.objective() + " in training"})
+	}
+	tiles = append(tiles, tile{outOf(v.lastStep().Evaluations, v.Header.Evaluations), "evaluations"})
+	working := 0
+	for _, c := range v.Candidates {
+		if c.Status == journal.OK {
+			working++
+		}
+	}
+	tiles = append(tiles, tile{outOf(working, len(v.Candidates)), "programs were new and worked"})
+	usage := v.Usage()
+	if usage.Estimated {
+		return append(tiles, tile{outOf(usage.Total(), v.Header.Tokens), "tokens, partly estimated"})
+	}
+	return append(tiles, tile{outOf(usage.Total(), v.Header.Tokens), "tokens"})
+}
+
+func (v *view) convergence() template.HTML {
+	if len(v.Steps) == 0 {
+		return ""
+	}
+	chart := svg.Chart{Width: chartWidth, Height: chartHeight, XLabel: "evaluations", YLabel: v.objective()}
+	tried := svg.Series{Name: "each program alone", Mark: svg.Haze, Color: "#8f9aa8"}
+	best := svg.Series{Name: "result, on the current training set", Color: svg.Color(0)}
+	initial := svg.Series{Name: "result, on the first training set", Color: svg.Color(1)}
+	for i, step := range v.Steps {
+		x := float64(step.Evaluations)
+		best.Points = append(best.Points, svg.Point{X: x, Y: step.Best})
+		if step.Initial != 0 && (step.Initial != step.Best || len(initial.Points) > 0) {
+			initial.Points = append(initial.Points, svg.Point{X: x, Y: step.Initial})
+		}
+		if i > 0 && step.Phase != v.Steps[i-1].Phase && !v.learns() {
+			chart.Dividers = append(chart.Dividers, float64(v.Steps[i-1].Evaluations))
+		}
+	}
+	evaluations := 0
+	for _, c := range v.Candidates {
+		if c.Slot != v.Header.Subject {
+			continue
+		}
+		if evaluations++; c.Status == journal.OK {
+			tried.Points = append(tried.Points, svg.Point{X: float64(evaluations), Y: c.Fitness})
+		}
+	}
+	chart.Series = []svg.Series{tried, initial, best}
+	return picture(chart.String())
+}
+
+func (v *view) tokens() template.HTML {
+	if v.Usage().Total() == 0 {
+		return ""
+	}
+	prompts := svg.Series{Name: "prompts", Color: svg.Color(0), Points: []svg.Point{{}}}
+	replies := svg.Series{Name: "replies", Color: svg.Color(1), Points: []svg.Point{{}}}
+	repairs := svg.Series{Name: "both, in repairs", Color: svg.Color(3), Points: []svg.Point{{}}}
+	var all, repairing journal.Usage
+	for i, e := range v.Exchanges {
+		if all = all.Plus(e.Usage); e.Repair > 0 {
+			repairing = repairing.Plus(e.Usage)
+		}
+		x := float64(i + 1)
+		prompts.Points = append(prompts.Points, svg.Point{X: x, Y: float64(all.Prompt)})
+		replies.Points = append(replies.Points, svg.Point{X: x, Y: float64(all.Reply)})
+		repairs.Points = append(repairs.Points, svg.Point{X: x, Y: float64(repairing.Total())})
+	}
+	series := []svg.Series{prompts, replies, repairs}
+	return picture(svg.Chart{Width: chartWidth, Height: 240, XLabel: "requests", YLabel: "tokens so far", Series: series}.String())
+}
+
+// outcome counts the programs that ended with one status.
+type outcome struct {
+	Status  journal.Status
+	Count   int
+	Share   float64
+	Example string // the first such program's cause
+}
+
+func (v *view) outcomes() (all []outcome) {
+	for _, c := range v.Candidates {
+		i := slices.IndexFunc(all, func(o outcome) bool { return o.Status == c.Status })
+		if i < 0 {
+			i, all = len(all), append(all, outcome{Status: c.Status, Example: svg.Shorten(c.Failure, 140)})
+		}
+		all[i].Count++
+		all[i].Share = float64(all[i].Count) / float64(len(v.Candidates))
+	}
+	slices.SortStableFunc(all, func(a, b outcome) int { return cmp.Compare(b.Count, a.Count) })
+	return all
+}
