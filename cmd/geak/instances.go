@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"geak/runtime/problem"
+	"geak/runtime/problem/custom"
 	"geak/runtime/problem/files"
 	"geak/runtime/problem/load"
 	"geak/runtime/problem/nas"
@@ -16,6 +17,7 @@ import (
 type instanceFlags struct {
 	Distances load.Distances `group:"Instances" enum:"auto,rounded,exact" default:"auto" placeholder:"auto|rounded|exact" help:"Whether Euclidean distances are rounded (default: as the instance's set does)."`
 	Objective string         `group:"Instances" enum:"valid,test" default:"valid" placeholder:"valid|test" help:"The accuracy that an architecture search sees (default: valid)."`
+	Problem   string         `group:"Instances" placeholder:"FILE" help:"The document that defines the problem of JSON instances (default: the one that each names)."`
 }
 
 // loadOptions completes a command's options with the flags, and with notes on standard error.
@@ -24,7 +26,7 @@ func (f *instanceFlags) loadOptions(opts load.Options) load.Options {
 	if f.Objective == "test" {
 		tables.objective = nas.Test
 	}
-	opts.Formats = append(opts.Formats, tables)
+	opts.Formats = append(opts.Formats, tables, custom.Format{Document: f.Problem})
 	opts.Distances = f.Distances
 	opts.Note = func(note *load.Error) { notef("geak: note: %v", note) }
 	return opts

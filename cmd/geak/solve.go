@@ -11,8 +11,11 @@ import (
 	"sync"
 	"time"
 
+	"geak/lang/syntax"
+	"geak/runtime/document"
 	"geak/runtime/eval"
 	"geak/runtime/problem"
+	"geak/runtime/problem/custom"
 	"geak/runtime/problem/generate"
 	"geak/runtime/problem/load"
 	"geak/runtime/problem/nas"
@@ -78,6 +81,10 @@ func (c *solveCmd) Run(ctx context.Context) error {
 		c.Time = duration(time.Second)
 	}
 	options := load.Options{Seed: c.Seed, Default: generate.Sampler()}
+	// One who solves --with a problem's document means it as --problem.
+	if c.With != "" && definesProblem(c.With) {
+		c.Problem, c.With = c.With, ""
+	}
 	jobs := map[string]*solve.Job{}
 	if c.With != "" {
 		job, err := c.job(c.With)
@@ -115,6 +122,15 @@ func (c *solveCmd) job(document string) (*solve.Job, error) {
 		return nil, err
 	}
 	return solve.NewJob(source, c.budget())
+}
+
+func definesProblem(path string) bool {
+	source, err := program.Load(path)
+	if err != nil {
+		return false
+	}
+	file, err := syntax.Parse(source.Text)
+	return err == nil && document.Kind(file) == custom.Kind
 }
 
 func (c *solveCmd) solve(ctx context.Context, jobs map[string]*solve.Job, instances []problem.Instance) error {

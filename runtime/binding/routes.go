@@ -226,7 +226,7 @@ func (r *routes) Delta(m Move) float64 {
 
 // keepsLimits reports whether the sums show that every route fits after the move.
 func (r *routes) keepsLimits(m Move) bool {
-	if r.broken {
+	if r.broken && r.involvesSplit(m) {
 		return false
 	}
 	r.meter.Add(20)
@@ -257,6 +257,20 @@ func (r *routes) keepsLimits(m Move) bool {
 	}
 	extend(m.Hi+1, r.between(m.Hi+1, r.sums[m.Hi+2].depotAfter))
 	return r.fits(open)
+}
+
+// involvesSplit reports whether a move cuts a route that has to be split, or may turn one round.
+func (r *routes) involvesSplit(m Move) bool {
+	r.meter.Add(15)
+	isSplit := func(cut int32) bool { return !r.fits(r.between(r.sums[cut].depotBefore, r.sums[cut+1].depotAfter)) }
+	pieces, count := m.Pieces()
+	for _, piece := range pieces[:count] {
+		turnsRoutes := piece.First > piece.Last && r.sums[piece.Last+1].depotAfter < r.sums[piece.First+1].depotBefore
+		if turnsRoutes || isSplit(min(piece.First, piece.Last)) {
+			return true
+		}
+	}
+	return isSplit(m.Hi + 1)
 }
 
 func (r *routes) Apply(m Move) float64 {

@@ -58,20 +58,22 @@ const (
 	leastShare = 0.01 // keeps an operator's record up to date
 	// mostFirstShare leaves the best opener's rivals room to prove better.
 	mostFirstShare = 0.9
-	savedCalls     = 8 // how many calls' worth of an unused share an operator may catch up on
+	kicksFloor     = 0.6 // shared evenly among the kicks
+	savedCalls     = 8   // how many calls' worth of an unused share an operator may catch up on
 )
 
-// settle enters a call, or a kick's whole episode, in an operator's account.
+// settle enters a call, or a kick's whole episode, in an operator's account. A gain counts only
+// as far as it goes below the episode's start: taking a kick back achieves nothing.
 func (w *walk) settle(op int, where situation, gain float64, began spending) {
 	a, now := &w.workers[op].accounts[where], w.effort(w.spent())
 	effort, keep := now-w.effort(began), 1-1.0/64
-	if w.phase(op) == snapshot.Explore {
-		keep = 1 - 1.0/4096 // few kicks gain
+	if where == first {
+		keep = 1 - 1.0/4096 // few of these gain
 	}
-	a.effort, a.gain = float64(keep*a.effort)+effort, float64(keep*a.gain)+max(gain, 0)
-	if a.fruitful *= keep; gain > 0 {
-		a.fruitful = float64(a.fruitful) + effort
-		a.earned += max(min(gain, w.bestOfRestart-w.search.Cost()), 0)
+	a.effort, a.gain, a.fruitful = float64(keep*a.effort)+effort, float64(keep*a.gain), float64(keep*a.fruitful)
+	if gain = min(gain, w.gainSince(w.episode.Before)); gain > 0 {
+		a.gain, a.fruitful = a.gain+gain, a.fruitful+effort
+		a.earned += max(min(gain, w.gainSince(w.bestOfRestart)), 0)
 	}
 	if share := w.share(op, where); share < 1 {
 		a.due = max(a.due, now-float64(effort*savedCalls)) + effort/share
@@ -85,7 +87,7 @@ func (w *walk) share(op int, where situation) float64 {
 	a := &w.workers[op].accounts[where]
 	if where != first {
 		success := a.fruitful / max(a.effort, 1)
-		return leastShare + float64(1.5*max(a.credit, success*success))
+		return leastShare + float64(1.5*max(a.credit, success))
 	}
 	best, rivals := 0.0, 0
 	for other := range w.workers {
@@ -100,7 +102,13 @@ func (w *walk) share(op int, where situation) float64 {
 	if best > 0 {
 		ratio = a.merit() / best
 	}
-	return leastShare + float64(mostFirstShare*ratio*ratio)
+	share := leastShare + float64(mostFirstShare*ratio*ratio)
+	if w.phase(op) == snapshot.Explore {
+		// Much of a small kick's gain only wins back what was accepted as a loss, so no kick is
+		// starved on that evidence.
+		return max(share, kicksFloor/float64(rivals), a.credit)
+	}
+	return share
 }
 
 // credit shares out an improvement on the best solution among the operators that made it.

@@ -1,0 +1,236 @@
+package custom
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"geak/lang/diag"
+	"geak/runtime/problem"
+	"geak/runtime/problem/files"
+	"geak/runtime/program"
+)
+
+// MaxSize is the most elements that an instance may order.
+const MaxSize = 100_000
+
+// Format is the load.Format of JSON instances.
+type Format struct {
+	// Document is the path of the problem's document. If it is empty, each instance names its own,
+	// relative to its folder.
+	Document string
+}
+
+// Claims implements load.Format.
+func (Format) Claims(path string) bool {
+	return files.Ext(path) == ".json" && !strings.HasSuffix(path, ".solution.json")
+}
+
+// Read implements load.Format.
+func (f Format) Read(path, fragment string) ([]problem.Instance, error) {
+	if fragment != "" {
+		return nil, errors.New("a JSON file holds one instance: leave out #" + fragment)
+	}
+	text, err := files.ReadText(path, files.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	object, err := readObject(text)
+	if err != nil {
+		return nil, err
+	}
+	if f.Document == "" {
+		if json.Unmarshal(object.entries[problemKey].raw, &f.Document) != nil || f.Document == "" {
+			return nil, fmt.Errorf(`the instance does not name its problem's document: add "%s": "FILE.gk" to it, or give --problem FILE.gk`, problemKey)
+		}
+		if f.Document = filepath.FromSlash(f.Document); !filepath.IsAbs(f.Document) {
+			f.Document = filepath.Join(filepath.Dir(path), f.Document)
+		}
+	}
+	source, err := program.Load(f.Document)
+	if err != nil {
+		return nil, err
+	}
+	p, err := Parse(source.Text)
+	if err != nil {
+		return nil, source.Explain(err)
+	}
+	inst, err := p.instance(object, files.Stem(path))
+	if err != nil {
+		return nil, err
+	}
+	return []problem.Instance{inst}, nil
+}
+
+// Instance reads an instance from JSON. Keys that the problem does not declare are passed over.
+func (p *Problem) Instance(text string) (*Instance, error) {
+	object, err := readObject(text)
+	if err != nil {
+		return nil, err
+	}
+	return p.instance(object, p.Name)
+}
+
+// object is a JSON object whose values know their place in its text.
+type object struct {
+	text    string
+	entries map[string]entry
+}
+
+type entry struct {
+	raw    json.RawMessage
+	offset int
+}
+
+func (o *object) errorAt(offset int, format string, args ...any) error {
+	return fmt.Errorf("line %d: %s", 1+strings.Count(o.text[:min(offset, len(o.text))], "\n"), fmt.Sprintf(format, args...))
+}
+
+func readObject(text string) (*object, error) {
+	o := &object{text: text, entries: map[string]entry{}}
+	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
+		return nil, o.errorAt(max(int(fault.Offset)-1, 0), "not JSON: %v", fault)
+	}
+	// The text is known to be JSON, so the decoder cannot fail on it.
+	decoder := json.NewDecoder(strings.NewReader(text))
+	if token, _ := decoder.Token(); token != json.Delim('{') {
+		return nil, o.errorAt(0, "an instance is one JSON object")
+	}
+	for decoder.More() {
+		token, _ := decoder.Token()
+		key, _ := token.(string)
+		if _, twice := o.entries[key]; twice {
+			return nil, o.errorAt(int(decoder.InputOffset()), "%.40q is given twice", key)
+		}
+		var raw json.RawMessage
+		_ = decoder.Decode(&raw)
+		o.entries[key] = entry{raw, int(decoder.InputOffset()) - len(raw)}
+	}
+	return o, nil
+}
+
+func (p *Problem) instance(o *object, name string) (*Instance, error) {
+	inst, lengths := &Instance{problem: p}, map[string]int{}
+	for _, f := range p.fields {
+		e, given := o.entries[f.name]
+		if !given {
+			return nil, fmt.Errorf("problem %s needs the field %q%s", p.Name, f.name, o.nearKey(f.name))
+		}
+		r := arrayReader{object: o, field: f, at: e.offset, lengths: lengths}
+		if err := r.readField(); err != nil {
+			return nil, err
+		}
+		inst.values = append(inst.values, r.value)
+	}
+	for _, name := range p.dimensions {
+		inst.values = append(inst.values, value{Ints: []int64{int64(lengths[name])}})
+	}
+	if inst.size = lengths[p.size]; inst.size < 1 || inst.size > MaxSize {
+		return nil, fmt.Errorf("%s is %d, and an instance orders 1 to %d elements", p.size, inst.size, MaxSize)
+	}
+	if e, given := o.entries[nameKey]; given && json.Unmarshal(e.raw, &name) != nil {
+		return nil, o.errorAt(e.offset, "%s must be a string", nameKey)
+	}
+	inst.SetName(name)
+	var best *float64
+	if e, given := o.entries[bestKnownKey]; given && json.Unmarshal(e.raw, &best) != nil {
+		return nil, o.errorAt(e.offset, "%s must be a number", bestKnownKey)
+	} else if best != nil {
+		inst.SetBestKnown(*best)
+	}
+	return inst, nil
+}
+
+func (o *object) nearKey(name string) string {
+	var keys []string
+	for key := range o.entries {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	if key := diag.Suggest(name, keys); key != "" {
+		return fmt.Sprintf(", and the instance has %q", key)
+	}
+	return ""
+}
+
+// arrayReader reads one field from text that is known to be JSON.
+type arrayReader struct {
+	*object
+	field
+	value
+	at      int
+	lengths map[string]int // those that are known so far, int fields among them
+}
+
+func (r *arrayReader) readField() error {
+	if r.integer {
+		r.Ints = []int64{}
+	}
+	if err := r.read(0); err != nil {
+		return err
+	}
+	for _, name := range r.shape {
+		r.Shape = append(r.Shape, r.lengths[name])
+	}
+	if r.integer && r.shape == nil {
+		return r.setLength(r.name, int(r.Ints[0]), r.at)
+	}
+	return nil
+}
+
+func (r *arrayReader) setLength(name string, length, offset int) error {
+	if known, ok := r.lengths[name]; ok && known != length {
+		return r.errorAt(offset, "%s makes %s %d, and it was %d before", r.name, name, length, known)
+	}
+	r.lengths[name] = length
+	return nil
+}
+
+// next skips what separates values, and returns the next character.
+func (r *arrayReader) next() byte {
+	for strings.IndexByte(" \t\r\n,", r.text[r.at]) >= 0 {
+		r.at++
+	}
+	return r.text[r.at]
+}
+
+func (r *arrayReader) read(depth int) error {
+	if depth == len(r.shape) {
+		return r.readNumber()
+	}
+	if r.next() != '[' {
+		return r.errorAt(r.at, "%s must be a list of %s", r.name, strings.Join(r.shape, " lists of ")+" numbers")
+	}
+	start, length := r.at, 0
+	for r.at++; r.next() != ']'; length++ {
+		if err := r.read(depth + 1); err != nil {
+			return err
+		}
+	}
+	r.at++
+	return r.setLength(r.shape[depth], length, start)
+}
+
+func (r *arrayReader) readNumber() error {
+	r.next()
+	word := r.text[r.at:]
+	word = word[:strings.IndexAny(word, " \t\r\n,]}")]
+	x, err := strconv.ParseFloat(word, 64)
+	switch {
+	case err != nil || math.Abs(x) > problem.MaxMagnitude:
+		return r.errorAt(r.at, "%s holds %.20s where a number up to %g belongs", r.name, word, float64(problem.MaxMagnitude))
+	case !r.integer:
+		r.Floats = append(r.Floats, x)
+	case x != math.Trunc(x):
+		return r.errorAt(r.at, "%s is declared int, and holds %.20s", r.name, word)
+	default:
+		r.Ints = append(r.Ints, int64(x))
+	}
+	r.at += len(word)
+	return nil
+}
