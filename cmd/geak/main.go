@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -63,6 +61,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 func main() {
 	prepareHeap()
+	go warmUp()
 	os.Exit(run(os.Args[1:]))
 }
 
@@ -74,9 +73,7 @@ func run(args []string) int {
 	if err != nil {
 		return exitStatus(usageError{err})
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	return exitStatus(cmd.Run(ctx))
+	return exitStatus(cmd.Run(interruptible()))
 }
 
 // parse shows kong only the command that is called, since reflecting on all of them would
