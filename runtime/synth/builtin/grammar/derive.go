@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"slices"
+	"strconv"
 
 	"geak/lang/format"
 	"geak/lang/syntax"
@@ -38,10 +39,16 @@ type question struct {
 func (r *reader) withoutVariables(body []*syntax.Stmt) []*syntax.Stmt {
 	return slices.DeleteFunc(body, func(s *syntax.Stmt) bool {
 		s.Body, s.Else = r.withoutVariables(s.Body), r.withoutVariables(s.Else)
-		if s.Kind != syntax.Assign || s.Targets[0].Kind != syntax.Name || r.g.named[Stem(s.Targets[0].Text)] == nil {
+		if s.Kind != syntax.Assign && s.Kind != syntax.AugAssign || !r.g.named[Stem(s.Targets[0].Text)] {
 			return false
 		}
-		r.values[s.Targets[0].Text] = s.Value
+		name, value := s.Targets[0].Text, s.Value
+		if s.Kind == syntax.AugAssign {
+			before := Stem(name) + "_0" + strconv.Itoa(len(r.values)) // Fresh makes no such name
+			r.values[before] = r.values[name]
+			value = &syntax.Expr{Kind: syntax.Binary, Text: s.Name, Args: []*syntax.Expr{Variable(before), value}}
+		}
+		r.values[name] = value
 		return true
 	})
 }

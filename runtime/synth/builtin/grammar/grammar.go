@@ -9,10 +9,11 @@
 //	    return np.sort(rows, axis=1)[:, :k].mean(axis=1)
 //
 // A block that is one return is an expression. A program holds it in a variable of the block's
-// name, or in place if that name starts with an underscore. Any other block is a run of
-// statements, and fills a hole that stands alone on a line; it must not start with a hole of its
-// own sort. A def with no sort is a helper, copied into the programs that call it.
-// `shared = [Sort]` lets a program hold only one value of a sort.
+// name, or in place if that name starts with an underscore. Blocks of one name build up one
+// variable, as in `total += term`. Any other block is a run of statements, and fills a hole that
+// stands alone on a line; it must not start with a hole of its own sort. A def with no sort is a
+// helper, copied into the programs that call it. `shared = [Sort]` lets a program hold only one
+// value of a sort.
 package grammar
 
 import (
@@ -35,6 +36,7 @@ type Sort string
 type Block struct {
 	Name, Doc string
 	Sort      Sort
+	key       string // unique in its grammar
 	holes     []hole
 	body      []*syntax.Stmt
 	weight    float64           // how often it is drawn, against the others of its sort
@@ -53,14 +55,14 @@ type hole struct {
 // Grammar is the blocks that serve one slot.
 type Grammar struct {
 	blocks  map[Sort][]*Block
-	named   map[string]*Block
+	named   Names // the variables that hold blocks
 	helpers []*syntax.Stmt
 	shared  []Sort
 }
 
 // Load joins the named files of blocks.
 func Load(names ...string) (*Grammar, error) {
-	g := &Grammar{blocks: map[Sort][]*Block{}, named: map[string]*Block{}}
+	g := &Grammar{blocks: map[Sort][]*Block{}, named: Names{}}
 	var all []*Block
 	for _, name := range names {
 		text, err := files.ReadFile("blocks/" + name + ".blocks")
@@ -87,9 +89,10 @@ func (g *Grammar) add(body []*syntax.Stmt) (added []*Block) {
 			g.helpers = append(g.helpers, s)
 		case s.Kind == syntax.Def:
 			b := newBlock(s)
+			b.key = fmt.Sprint(b.Sort, len(g.blocks[b.Sort]), b.Name)
 			g.blocks[b.Sort] = append(g.blocks[b.Sort], b)
 			if b.bound() {
-				g.named[b.Name] = b
+				g.named[b.Name] = true
 			}
 			added = append(added, b)
 		}

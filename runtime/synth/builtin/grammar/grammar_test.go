@@ -62,13 +62,14 @@ func TestEveryTreeIsDerivedFromItsText(t *testing.T) {
 
 func TestTextThatNoTreeWritesHasNone(t *testing.T) {
 	g := designer(t, fileSets[0]).Grammar
-	const program = "def f():\n home = distance_matrix[destination_node, unvisited_nodes]\n step = distance_matrix[current_node, unvisited_nodes]\n return 0.4 * home - step\n"
+	const program = "def f():\n home = distance_matrix[destination_node, unvisited_nodes]\n" +
+		" total = 0.4 * home - distance_matrix[current_node, unvisited_nodes]\n return total\n"
 	derive := func(text string) *Tree { return g.Derive("Program", Code{Body: parsed(t, text)[0].Body}) }
 	if tree := derive(program); tree == nil || tree.Describe() != "Weighs each step against its length. It uses the way home." {
 		t.Fatalf("derived %+v", tree)
 	}
 	for _, change := range [][2]string{
-		{"0.4", "40.0"}, {"- step", "+ step"}, {"distance_matrix[destination_node, unvisited_nodes]", "home"}, {" return", " home = step\n return"},
+		{"0.4", "40.0"}, {" - ", " + "}, {"distance_matrix[destination_node, unvisited_nodes]", "home"}, {" return", " home = total\n return"},
 	} {
 		if tree := derive(strings.Replace(program, change[0], change[1], 1)); tree != nil {
 			t.Errorf("with %q the text is derived as %s", change[1], tree.key)

@@ -97,10 +97,15 @@ func (w *writer) expression(t *Tree) *syntax.Expr {
 	if !t.block.bound() {
 		return e
 	}
-	name := w.taken.Fresh(t.block.Name)
-	w.variables[t.key] = name
-	w.pending = append(w.pending, &syntax.Stmt{Kind: syntax.Assign, Targets: []*syntax.Expr{Variable(name)}, Value: e})
-	return Variable(name)
+	s := &syntax.Stmt{Kind: syntax.Assign, Value: e}
+	if i := t.block.inner(); i >= 0 && t.args[i].block.Name == t.block.Name && e.Kind == syntax.Binary {
+		s.Kind, s.Name, s.Targets, s.Value = syntax.AugAssign, e.Text, e.Args[:1], e.Args[1]
+	} else {
+		s.Targets = []*syntax.Expr{Variable(w.taken.Fresh(t.block.Name))}
+	}
+	w.variables[t.key] = s.Targets[0].Text
+	w.pending = append(w.pending, s)
+	return s.Targets[0].Clone()
 }
 
 // Variable returns the syntax of a name.

@@ -7,11 +7,11 @@ import (
 )
 
 const (
-	// maxCost bounds the summed cost of a tree's distinct blocks. A unit is about 0.1 ms of a
-	// greedy solve at n = 200; a block that runs once a solve mostly costs nothing.
-	maxCost = 16
+	// maxCost bounds the summed cost of a tree's distinct blocks. A unit is about 0.1 ms of a greedy
+	// solve at n = 200. Work that is done once for an instance counts less, as perturbed runs share it.
+	maxCost = 12
 	// maxParts bounds a tree's distinct blocks, which keeps its program within a screen.
-	maxParts = 48
+	maxParts = 44
 )
 
 // Tree is a block with its holes filled, or a number. It never changes.
@@ -27,7 +27,7 @@ func newTree(b *Block, args []*Tree) *Tree {
 	for i, arg := range args {
 		keys[i] = arg.key
 	}
-	return &Tree{block: b, args: args, key: string(b.Sort) + "." + b.Name + "(" + strings.Join(keys, ",") + ")"}
+	return &Tree{block: b, args: args, key: b.key + "(" + strings.Join(keys, ",") + ")"}
 }
 
 func newNumber(value float64) *Tree {
@@ -111,7 +111,7 @@ func (t *Tree) addition() string {
 		}
 	}
 	if keys == "" {
-		return t.block.Name
+		return t.block.key
 	}
 	return keys
 }
