@@ -75,7 +75,7 @@ func (w *walk) settle(op int, where situation, gain float64, began spending) {
 		a.gain, a.fruitful = a.gain+gain, a.fruitful+effort
 		a.earned += max(min(gain, w.gainSince(w.bestOfRestart)), 0)
 	}
-	if share := w.share(op, where); share < 1 {
+	if share := max(w.share(op, where), w.assuredShare); share < 1 {
 		a.due = max(a.due, now-float64(effort*savedCalls)) + effort/share
 	}
 }

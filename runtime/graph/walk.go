@@ -24,6 +24,7 @@ type walk struct {
 	started  bool
 
 	leastEnergy, mostEnergy int
+	assuredShare            float64 // of the effort, for each operator; 1 turns rationing off
 	laps                    laps
 	setbacks                setbacks
 	bestOfRestart           float64
@@ -59,6 +60,7 @@ func newWalk(x *Executor, p binding.Bindable, opts Options) *walk {
 		workers: make([]worker, len(s.Operators)), visited: make([]int, len(s.Schema.Roles)),
 		role: snapshot.Start, stamp: 1,
 	}
+	w.assuredShare = s.Threshold("assured_share", 0)
 	w.leastEnergy = int(min(max(s.Threshold("least_energy", 4), 1), 1e6))
 	w.mostEnergy = max(int(min(s.Threshold("most_energy", 12), 1e6)), w.leastEnergy)
 	w.state = condition.State{Size: float64(w.search.Binding().Size()), Diversity: 1, BudgetLeft: 1, Thresholds: s.ThresholdValues()}

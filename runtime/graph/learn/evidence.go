@@ -9,7 +9,7 @@ import (
 	"geak/runtime/graph/snapshot"
 )
 
-// tally sums up what followed the choices of one edge or operator, to the end of their episodes.
+// tally sums up what came of the choices of one edge or operator.
 type tally struct {
 	Uses      float64 `json:"u,omitempty"`
 	Successes float64 `json:"s,omitempty"` // uses that the best solution improved after
@@ -84,6 +84,10 @@ type choice struct {
 	edge, operator int
 	situations     uint8 // a bit for each that held
 	changed        bool
+	// alone marks a step that follows another's refining. It answers for its own work and gain.
+	// One before it sets the course of the episode, and answers for all that follows.
+	alone bool
+	gain  float64
 }
 
 // advance is a new best solution, with the choices of its episode that led to it.
@@ -95,7 +99,8 @@ type advance struct {
 // observer turns the episodes of one search into evidence.
 type observer struct {
 	*evidence
-	counted     bool // effort is evaluations
+	counted     bool   // effort is evaluations
+	refines     []bool // by operator
 	conditions  [len(situations)]*condition.Condition
 	best, spent float64
 	first       *choice // the construction that the search began with
@@ -104,7 +109,11 @@ type observer struct {
 }
 
 func newObserver(s *snapshot.Snapshot, conditions [len(situations)]*condition.Condition) *observer {
-	return &observer{evidence: newEvidence(s), counted: s.Schema.Solutions == snapshot.Architectures, conditions: conditions, best: math.Inf(1)}
+	o := &observer{evidence: newEvidence(s), counted: s.Schema.Solutions == snapshot.Architectures, conditions: conditions, best: math.Inf(1)}
+	for _, op := range s.Operators {
+		o.refines = append(o.refines, s.Schema.Roles[op.Role].Phase == snapshot.Refine)
+	}
+	return o
 }
 
 func (o *observer) credit(c choice, t tally) {
@@ -117,14 +126,19 @@ func (o *observer) credit(c choice, t tally) {
 	}
 }
 
-// observe charges each step with the work from it to the end of its episode, as a share of all
+// observe charges each step with the work that it answers for, as a share of all the search's
 // work so far. Advances grow rarer at about that rate, so what happens to be chosen early has no edge.
 func (o *observer) observe(episode *graph.Episode) {
 	o.choices = o.choices[:0]
-	last := -1 // the last step that improved on the best
+	refined, last := false, -1 // last is the last step that improved on the best
 	for i := range episode.Steps {
 		step := &episode.Steps[i]
 		c := choice{edge: step.Edge, operator: step.Operator, changed: step.After != step.Before || o.counted && step.Evaluations > 0}
+		if c.alone, c.gain = refined, max(step.Before-step.After, 0); o.counted {
+			// Operators build on all that has been evaluated, not on the episode.
+			c.alone, c.gain = true, max(min(o.best, step.Before)-step.After, 0)
+		}
+		refined = refined || o.refines[step.Operator]
 		for k, situation := range o.conditions {
 			if situation.Holds(&step.State) {
 				c.situations |= 1 << k
@@ -133,7 +147,11 @@ func (o *observer) observe(episode *graph.Episode) {
 		if o.choices = append(o.choices, c); math.IsInf(o.best, 1) {
 			o.best, o.first = step.After, &c
 		} else if step.After < o.best {
-			o.advances = append(o.advances, advance{o.best, step.After, append([]choice(nil), o.choices...)})
+			causes := o.choices
+			if o.counted {
+				causes = causes[i:]
+			}
+			o.advances = append(o.advances, advance{o.best, step.After, slices.Clone(causes)})
 			o.best, last = step.After, i
 		}
 	}
@@ -142,8 +160,13 @@ func (o *observer) observe(episode *graph.Episode) {
 	}
 	work := 0.0
 	for i, c := range slices.Backward(o.choices) {
-		work += o.work(&episode.Steps[i])
-		o.credit(c, tally{Uses: 1, Successes: oneIf(i <= last), Changes: oneIf(c.changed), Effort: work / (o.spent + 1)})
+		effort, success := o.work(&episode.Steps[i]), i <= last
+		if work += effort; c.alone {
+			success = success && c.gain > 0
+		} else {
+			effort = work
+		}
+		o.credit(c, tally{Uses: 1, Successes: oneIf(success), Changes: oneIf(c.changed), Effort: effort / (o.spent + 1)})
 	}
 }
 
@@ -163,8 +186,16 @@ func (o *observer) reward(reference float64) {
 	reference = min(reference, o.best)
 	floor := (o.advances[len(o.advances)/2].from - reference) / 4
 	for _, a := range o.advances {
+		reward, gains := (a.from-a.to)/(a.from-reference+floor), 0.0
 		for _, c := range a.choices {
-			o.credit(c, tally{Reward: (a.from - a.to) / (a.from - reference + floor)})
+			gains += c.gain
+		}
+		for _, c := range a.choices {
+			if c.alone {
+				o.credit(c, tally{Reward: reward * c.gain / max(gains, a.from-a.to)})
+			} else {
+				o.credit(c, tally{Reward: reward})
+			}
 		}
 	}
 }
