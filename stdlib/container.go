@@ -7,7 +7,9 @@ import (
 )
 
 func containerBuiltins() []*Builtin {
+	item := lowered("list.__getitem__", "self, index", "", func(c *call) *value { return c.Index(c.Args[0], c.Args[1]) })
 	return slices.Concat(listBuiltins(), setBuiltins(), dictBuiltins(), []*Builtin{
+		item, alias("dict.__getitem__", item), alias("ndarray.__getitem__", item),
 		lowered("copy.copy", "x", "a copy that shares x's items", func(c *call) *value {
 			if x := c.Arg(0); x.Type.IsObject() && x.Kind() != types.TupleKind {
 				return c.Apply(c.Attribute(x, "copy"))

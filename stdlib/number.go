@@ -26,6 +26,10 @@ return int(np.rint(x)) if isinstance(x, float) else int(x)`),
 			c.Errorf("unsupported", check.NoStrings, "str cannot be called")
 			return nil
 		}),
+		lowered("hash", "x", "an int's hash, as in CPython", func(c *call) *value {
+			x := c.Integer(c.Args[0], "the argument of hash")
+			return check.Plain(c.Select(c.Compare("==", x, c.Int(-1)), c.Int(-2), x))
+		}),
 		lowered("isinstance", "x, kinds", "whether x is of a type, or of one in a tuple", isInstance),
 		lowered("print", "*values, sep=None, end=None", "write to standard error under geak eval, and nowhere else", printValues),
 		lowered("_refuse", "message", "", func(c *call) *value {

@@ -63,6 +63,8 @@ func (c *Checker) call(e *syntax.Expr) *Value {
 			args.values, args.names = append(args.values, c.expr(arg.Args[0])), append(args.names, arg.Text)
 		case syntax.Starred:
 			args.values = append(args.values, c.spreadArgument(function, c.expr(arg.Args[0]))...)
+		case syntax.FString:
+			args.values = append(args.values, c.formatted(function, arg)...)
 		default:
 			args.values = append(args.values, c.plainArgument(function, arg))
 		}

@@ -54,6 +54,7 @@ type Checker struct {
 	pass      int
 	locals    map[*syntax.Stmt][]string
 	lambdas   map[*syntax.Expr]*syntax.Stmt
+	fstrings  map[*syntax.Expr][]*syntax.Expr
 	missing   map[string]missing // by the Name of a dict's type
 	state
 }
@@ -93,7 +94,7 @@ type (
 func Function(module []*syntax.Stmt, def *syntax.Stmt, config *Config) (program *ir.Program, errors diag.List) {
 	c := &Checker{
 		config: config, sites: map[siteKey]*site{}, locals: map[*syntax.Stmt][]string{},
-		lambdas: map[*syntax.Expr]*syntax.Stmt{}, missing: map[string]missing{},
+		lambdas: map[*syntax.Expr]*syntax.Stmt{}, fstrings: map[*syntax.Expr][]*syntax.Expr{}, missing: map[string]missing{},
 	}
 	defer func() {
 		switch r := recover().(type) {

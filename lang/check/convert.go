@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"geak/lang/ir"
 	"geak/lang/types"
 )
@@ -17,6 +19,9 @@ func (c *Checker) Common(a, b *types.Type) *types.Type {
 // Convert widens v to a type that it was joined into.
 func (c *Checker) Convert(v *Value, t *types.Type) *Value {
 	switch {
+	case v.number != nil:
+		ones := slices.Repeat([]*Value{c.Int(1)}, t.Rank)
+		return c.Do("array.full", t, append([]*Value{c.Cast(v.number, t.Elem)}, ones...)...)
 	case v.Kind() == types.NoneKind:
 		return v.As(t)
 	case v.Kind() == types.OptionalKind || v.unsure:
@@ -41,7 +46,7 @@ func (c *Checker) Convert(v *Value, t *types.Type) *Value {
 func differs(from, to *types.Type) bool {
 	from, to = from.Required(), to.Required()
 	switch {
-	case from.Kind == types.NoneKind:
+	case from.Kind == types.NoneKind || from.Kind == types.UnknownKind:
 		return false
 	case to.Kind == types.ArrayKind:
 		return from.Elem.Kind != to.Elem.Kind

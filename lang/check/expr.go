@@ -72,7 +72,7 @@ func (c *Checker) literal(e *syntax.Expr) *Value {
 	case e.Kind == syntax.String:
 		return c.Text(e.Text)
 	case e.Kind == syntax.FString:
-		c.Errorf("unsupported", NoStrings, "f-strings are not part of gk")
+		c.Errorf("unsupported", NoStrings, "an f-string can only be printed")
 	case e.Kind != syntax.Constant:
 		c.Errorf("unsupported", "", "* cannot stand here")
 	case e.Text == "None":

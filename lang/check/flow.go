@@ -33,7 +33,11 @@ func (c *Checker) grown(e env) env {
 }
 
 // label is a place further on that control may jump to.
-type label struct{ edges []edge }
+type label struct {
+	edges []edge
+	// broadcasts lets the edges bring a number and an array, as in "a / top if top > 0 else 0".
+	broadcasts bool
+}
 
 type edge struct {
 	jump  *ir.Stmt
@@ -67,6 +71,9 @@ func (c *Checker) bind(l *label) *Value {
 		*c.body, c.env = (*c.body)[:last], first.env
 		return first.value
 	}
+	if l.broadcasts {
+		c.broadcastNumbers(l.edges)
+	}
 	target := &ir.Stmt{Kind: ir.Label}
 	merged, phis := c.mergeEdges(l.edges, target)
 	for _, e := range l.edges {
@@ -75,6 +82,19 @@ func (c *Checker) bind(l *label) *Value {
 	c.env = merged[:len(merged)-1]
 	c.emit(target)
 	return merged[len(merged)-1]
+}
+
+// broadcastNumbers makes a number that meets an array count as an array of one element.
+func (c *Checker) broadcastNumbers(edges []edge) {
+	rank := 0
+	for _, e := range edges {
+		rank = max(rank, e.value.Type.Rank)
+	}
+	for i, e := range edges {
+		if rank > 0 && e.value.Type.IsNumber() {
+			edges[i].value = &Value{Type: types.Array(e.value.Type, rank), number: e.value}
+		}
+	}
 }
 
 // phi is a variable, or the edges' value, that differs between the paths into a label or loop.
@@ -99,7 +119,7 @@ func (c *Checker) mergeEdges(edges []edge, target *ir.Stmt) (merged env, phis []
 	for id := resultID; id < c.variables; id++ {
 		value := edges[0].get(id)
 		for _, e := range edges[1:] {
-			if e.get(id) != value {
+			if !value.same(e.get(id)) {
 				var m meeting
 				for _, e := range edges {
 					m.add(c, e.get(id))
@@ -234,7 +254,7 @@ func (c *Checker) Choose(cond *Value, then, otherwise func() *Value) *Value {
 }
 
 func (c *Checker) choose(test func(no *label), then, otherwise func() *Value) *Value {
-	var no, end label
+	no, end := label{}, label{broadcasts: true}
 	c.reachable(func() { test(&no) })
 	c.reachable(func() { c.jump(&end, then()) })
 	c.bind(&no)

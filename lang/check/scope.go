@@ -104,6 +104,9 @@ func (c *Checker) assignName(name string, v *Value) {
 	if v != nil && v.literal != nil && c.frame.library == "" {
 		v = &Value{Type: v.Type, Var: v.Var}
 	}
+	if v != nil && v.Kind() == types.NoneKind && c.frame.library == "" {
+		v = &Value{Type: v.Type, Var: v.Var, plain: true, named: true}
+	}
 	c.set(c.variable(owner.site, name), v)
 }
 

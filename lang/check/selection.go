@@ -29,6 +29,8 @@ func (c *Checker) selection(array, index *Value) *selection {
 	axes := 0
 	for i, index := range indices {
 		switch {
+		case index.named: // often only until a later pass has seen the loop assign it
+			c.Fail("this index is None")
 		case index.Kind() == types.NoneKind || index.path == "...":
 			continue
 		case index.Type.IsObject() || index.iterator != nil:

@@ -13,10 +13,12 @@ type Value struct {
 	Var   *ir.Var  // where it is at run time; nil if it is known item by item, or is static
 	Items []*Value // of a tuple that was not packed, or the bounds of a slice
 
+	number  *Value   // the one element of an array that Convert has yet to make
 	literal []*Value // the items of a list that was written out, until it is given a name
 
 	plain  bool // certainly a Python number and not NumPy's, so dividing it by zero is an error
 	nodes  bool // the slot's node list, which is true unless empty even as an array
+	named  bool // a None that was read from a variable, and so is no np.newaxis
 	unsure bool // it holds None if its variable was never assigned
 
 	// A static value exists only in the checker.
@@ -48,7 +50,12 @@ func (v *Value) IsStatic() bool {
 			return true
 		}
 	}
-	return v.Var == nil && v.Kind() != types.TupleKind
+	return v.Var == nil && v.number == nil && v.Kind() != types.TupleKind
+}
+
+// same reports whether two values, either of which may be nil, are one value or one builtin.
+func (v *Value) same(other *Value) bool {
+	return v == other || v != nil && other != nil && v.path != "" && v.path == other.path && v.receiver == other.receiver
 }
 
 // Literal gives the items of a list that is written out where it is used, as in np.zeros([n, n]), or nil.
