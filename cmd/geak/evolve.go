@@ -99,7 +99,7 @@ func runEvolution(ctx context.Context, j *journal.Journal, source synth.Source, 
 	if !source.ReadsPrompts() && j.Header().Evaluations > 0 {
 		notice("programs are written by the built-in synthesizer, which is no LLM; --model names one")
 	}
-	watch := evolutionWatch{since: time.Now()}
+	watch := evolutionWatch{since: time.Now(), printed: time.Now()}
 	result, err := evolve.Run(ctx, j, evolve.Environment{Source: source, Evaluator: evaluator, Progress: watch.show, Notify: notice})
 	endProgress()
 	switch {
@@ -113,11 +113,12 @@ func runEvolution(ctx context.Context, j *journal.Journal, source synth.Source, 
 	return printEvolution(result)
 }
 
-// evolutionWatch shows a run's progress: on the bar, and as a line for each tenth of the work.
+// evolutionWatch shows a run's progress: on the bar, and as a line for each tenth of the work or each minute.
 type evolutionWatch struct {
-	since  time.Time // when the work that is not a replay began
-	before float64   // the share that was done by then
-	tenths int
+	since   time.Time // when the work that is not a replay began
+	before  float64   // the share that was done by then
+	tenths  int
+	printed time.Time
 }
 
 func (w *evolutionWatch) show(p evolve.Progress) {
@@ -128,7 +129,7 @@ func (w *evolutionWatch) show(p evolve.Progress) {
 	}
 	best, left, tokens, activity := "none", "", "", "heuristics"
 	if p.Best > 0 {
-		best = fmt.Sprintf("%.7g", p.Best)
+		best = fmt.Sprintf("%.9g", p.Best)
 	}
 	if p.Done > w.before && p.Done < 1 {
 		left = fmt.Sprintf(", %v left", time.Duration(float64(time.Since(w.since))*(1-p.Done)/(p.Done-w.before)).Round(time.Second))
@@ -140,8 +141,8 @@ func (w *evolutionWatch) show(p evolve.Progress) {
 		activity = "instances"
 	}
 	line := fmt.Sprintf("%d/%d, best %s%s%s; failed: %s", p.Evaluations, p.Budget, best, tokens, left, evolve.Summary(p.Failures))
-	if tenths > w.tenths {
-		w.tenths = tenths
+	if tenths > w.tenths || time.Since(w.printed) > time.Minute {
+		w.tenths, w.printed = tenths, time.Now()
 		notef("phase %d/%d, %s: %s", p.Phase, p.Phases, activity, line)
 	}
 	showProgress(p.Done, line)

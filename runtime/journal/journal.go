@@ -55,7 +55,7 @@ func Create(dir string, header Header, files map[string][]byte) (*Journal, error
 
 // Open takes up the run in dir again.
 func Open(dir string) (*Journal, error) {
-	if !holdsRun(dir) {
+	if !Exists(dir) {
 		return nil, fmt.Errorf("%s is not a run folder: it has no %s", dir, fileName)
 	}
 	j, err := acquire(dir)
@@ -68,7 +68,8 @@ func Open(dir string) (*Journal, error) {
 	return j, nil
 }
 
-func holdsRun(dir string) bool {
+// Exists reports whether dir holds a run.
+func Exists(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, fileName))
 	return !errors.Is(err, os.ErrNotExist)
 }
@@ -86,7 +87,7 @@ func acquire(dir string) (*Journal, error) {
 }
 
 func (j *Journal) start(header Header, files map[string][]byte) error {
-	if holdsRun(j.dir) {
+	if Exists(j.dir) {
 		return fmt.Errorf("%s already holds a run: go on with `geak resume %s`, or choose another folder", j.dir, j.dir)
 	}
 	for name, content := range files {

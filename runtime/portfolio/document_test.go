@@ -1,6 +1,7 @@
 package portfolio
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -79,4 +80,20 @@ func FuzzParse(f *testing.F) {
 			t.Error("a portfolio without members was read")
 		}
 	})
+}
+
+func TestCheckNamesTheDocumentsLines(t *testing.T) {
+	text := sample(t)
+	if _, err := Check(text); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ old, replacement, want string }{
+		{"1 / g(d)", "1 / h(d)", fmt.Sprint(strings.Count(text, "\n"), ":")},
+		{"for tsp.aco", "for tsp.mutator", "not a heuristic slot"},
+		{"for tsp.aco", "for tsp.gls", "member a is for tsp.aco"},
+	} {
+		if _, err := Check(strings.Replace(text, c.old, c.replacement, 1)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", c.replacement, err, c.want)
+		}
+	}
 }

@@ -67,7 +67,7 @@ func NewEndpoint(config EndpointConfig) (*Endpoint, error) {
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
 	config.FirstPause = cmp.Or(config.FirstPause, time.Second/2)
 	e := &Endpoint{config: config}
-	probe := openai.ChatCompletionRequest{Model: config.Model, MaxTokens: 1}
+	probe := openai.ChatCompletionRequest{Model: config.Model, MaxTokens: 1} //nolint:staticcheck // asks whether this model refuses the field
 	e.completionLimit.Store(openai.NewReasoningValidator().Validate(probe) != nil)
 	return e, nil
 }

@@ -137,7 +137,7 @@ func TestLastingRefusalsStopAtOnceWithTheCause(t *testing.T) {
 func TestRefusalOfOnePromptIsCounted(t *testing.T) {
 	s, endpoint := serve(t, EndpointConfig{}, refuse(400, "context_length_exceeded", "overflow"),
 		respond(200, strings.Repeat(" ", MaxReplyBytes)+completion), respond(200, completion), refuse(400, "", "flagged"))
-	for i, want := range []string{"overflow", "longer than the limit of 8 MiB", "", "flagged"} {
+	for i, want := range []string{"overflow", "longer than the limit of 8 MB", "", "flagged"} {
 		reply, err := endpoint.Ask(t.Context(), question("hi"))
 		if err != nil || !strings.Contains(reply.Failure, want) || s.requests() != i+1 {
 			t.Errorf("request %d: %+v, %v", i, reply, err)

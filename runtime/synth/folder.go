@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"geak/runtime/journal"
+	"geak/runtime/problem/files"
 )
 
 // Folder is the Source that writes each prompt as NAME.prompt.md and waits for NAME.reply.md. If the folder
@@ -38,10 +39,10 @@ func (f *Folder) Ask(ctx context.Context, request Request) (Reply, error) {
 		return Reply{}, err
 	}
 	text, err := f.await(ctx, stem)
-	name, _ := os.ReadFile(filepath.Join(f.dir, "model.txt")) // optional
-	reply := Reply{Text: string(text), Model: cmp.Or(oneLine(plainText(string(name)), 100), "dir")}
-	if errors.Is(err, errTooLong) {
-		reply.Failure, err = err.Error(), nil
+	name, _ := files.ReadText(filepath.Join(f.dir, "model.txt"), MaxReplyBytes) // optional
+	reply := Reply{Text: text, Model: cmp.Or(oneLine(plainText(name), 100), "dir")}
+	if refusal, ok := errors.AsType[*files.Error](err); ok {
+		reply.Failure, err = refusal.Error(), nil
 	}
 	return reply, err
 }
@@ -75,35 +76,29 @@ func (f *Folder) post(path string, prompt []byte) error {
 
 // await returns a reply once two looks in a row find the same text, so that a file is not taken while
 // it is being written.
-func (f *Folder) await(ctx context.Context, stem string) ([]byte, error) {
-	var last []byte
+func (f *Folder) await(ctx context.Context, stem string) (string, error) {
+	var last string
 	for look := 0; ; look++ {
 		text, err := readReplyFile(stem)
-		if err != nil || len(text) > 0 && bytes.Equal(text, last) {
+		if err != nil || text != "" && text == last {
 			return text, err
 		}
-		if look == 0 && len(text) == 0 && f.notify != nil {
+		if look == 0 && text == "" && f.notify != nil {
 			f.notify(fmt.Sprintf("waiting for %s.reply.md, the answer to %s.prompt.md", stem, filepath.Base(stem)))
 		}
 		last = text
 		if err := sleep(ctx, pollInterval); err != nil {
-			return nil, err
+			return "", err
 		}
 	}
 }
 
 // readReplyFile also takes the endings that editors give a file. It returns nothing if there is none yet.
-func readReplyFile(stem string) ([]byte, error) {
+func readReplyFile(stem string) (string, error) {
 	for ending := range strings.FieldsSeq(".md .txt .md.txt .py .gk") {
-		file, err := os.Open(stem + ".reply" + ending)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
+		if text, err := files.ReadText(stem+".reply"+ending, MaxReplyBytes); !errors.Is(err, fs.ErrNotExist) {
+			return text, err
 		}
-		if err != nil {
-			return nil, err
-		}
-		text, err := readReply(file)
-		return text, errors.Join(err, file.Close())
 	}
-	return nil, nil
+	return "", nil
 }

@@ -37,13 +37,13 @@ func startLlama(t *testing.T) string {
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- server.Wait(); close(ended) }()
+	ended := make(chan struct{})
+	go func() { _ = server.Wait(); close(ended) }()
 	t.Cleanup(func() { <-ended })
 	for !healthy("http://" + address) {
 		select {
-		case err := <-ended:
-			t.Fatalf("llama-server ended: %v\n%s", err, &output)
+		case <-ended:
+			t.Fatalf("llama-server ended with %v:\n%s", server.ProcessState, &output)
 		case <-time.After(50 * time.Millisecond):
 		}
 	}

@@ -11,18 +11,23 @@ import (
 	"slices"
 	"strings"
 	"text/template"
+
+	"geak/runtime/problem/files"
 )
 
 //go:embed prompts/*.tmpl
 var promptFiles embed.FS
 
-const templateEnding = ".tmpl"
+const (
+	templateEnding   = ".tmpl"
+	maxTemplateBytes = 1 << 20
+)
 
 // StandardPrompts returns the text of each built-in template, by name.
 func StandardPrompts() map[string]string {
-	files, _ := fs.Glob(promptFiles, "prompts/*") // embedded files cannot fail to be read
+	paths, _ := fs.Glob(promptFiles, "prompts/*") // embedded files cannot fail to be read
 	texts := map[string]string{}
-	for _, file := range files {
+	for _, file := range paths {
 		text, _ := promptFiles.ReadFile(file)
 		texts[strings.TrimSuffix(path.Base(file), templateEnding)] = plainText(string(text))
 	}
@@ -45,11 +50,11 @@ func ReadPrompts(dir string) (map[string]string, error) {
 		if _, known := standard[name]; !known {
 			return nil, fmt.Errorf("%s replaces no prompt; the prompts are %s", file, strings.Join(slices.Sorted(maps.Keys(standard)), ", "))
 		}
-		text, err := os.ReadFile(file)
+		text, err := files.ReadText(file, maxTemplateBytes)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", file, err)
 		}
-		overrides[name] = plainText(string(text))
+		overrides[name] = plainText(text)
 	}
 	if len(overrides) == 0 {
 		return nil, fmt.Errorf("%s holds no %s file; `geak prompts DIR` writes the standard ones", dir, templateEnding)
@@ -60,11 +65,11 @@ func ReadPrompts(dir string) (map[string]string, error) {
 
 // WritePrompts saves the built-in templates in dir, for a user to edit. It replaces no file.
 func WritePrompts(dir string) error {
-	files, err := fs.Sub(promptFiles, "prompts")
+	standard, err := fs.Sub(promptFiles, "prompts")
 	if err != nil {
 		return err
 	}
-	return os.CopyFS(dir, files)
+	return os.CopyFS(dir, standard)
 }
 
 // parsePrompts makes one set of the templates, so that each can include another.

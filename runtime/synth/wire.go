@@ -13,13 +13,12 @@ import (
 	"time"
 )
 
-// MaxReplyBytes limits a reply, from an endpoint or in a file. The longest that models write, with
-// their reasoning, is a tenth of it.
+// MaxReplyBytes limits a reply, from an endpoint or in a file. It is over a million tokens.
 const MaxReplyBytes = 8 << 20
 
 const maxRetryAfter = 5 * time.Minute
 
-var errTooLong = fmt.Errorf("the reply is longer than the limit of %d MiB", MaxReplyBytes>>20)
+var errTooLong = fmt.Errorf("the reply is longer than the limit of %d MB", MaxReplyBytes>>20)
 
 // wire carries one HTTP request for go-openai. It mends what that library gets wrong, and keeps what
 // the library does not pass on.
@@ -47,9 +46,12 @@ func (w *wire) Do(request *http.Request) (*http.Response, error) {
 	}
 	defer response.Body.Close()
 	w.status, w.retryAfter = response.StatusCode, retryAfter(response.Header)
-	body, err := readReply(response.Body)
+	body, err := io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1))
 	if err != nil {
 		return nil, err
+	}
+	if len(body) > MaxReplyBytes {
+		return nil, errTooLong
 	}
 	body, w.status = standardError(body, w.status)
 	response.StatusCode, response.Body = w.status, io.NopCloser(bytes.NewReader(body))
@@ -76,14 +78,6 @@ func cannotConnect(err error) bool {
 		return op.Op == "dial" || op.Op == "proxyconnect"
 	}
 	return errors.As(err, new(*tls.CertificateVerificationError)) || errors.Is(err, http.ErrSchemeMismatch)
-}
-
-func readReply(r io.Reader) ([]byte, error) {
-	body, err := io.ReadAll(io.LimitReader(r, MaxReplyBytes+1))
-	if len(body) > MaxReplyBytes {
-		return nil, errTooLong
-	}
-	return body, err
 }
 
 // standardError puts two dialects into OpenAI's form: Gemini wraps an error in an array, and OpenRouter

@@ -36,7 +36,7 @@ func (r *run) instancePhase(ctx context.Context) error {
 		known[problem.HashOf(t.Instance)] = true
 	}
 	added := mostValuable(stage.made, known, r.Added)
-	if len(added) == 0 && !r.broke {
+	if len(added) == 0 && mutators.count > 0 {
 		r.notify("phase %d gets no new instances: no mutator made one", r.phase+1)
 	}
 	if err := r.recordGenerated(ctx, stage.made, added); err != nil {

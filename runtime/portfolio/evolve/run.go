@@ -8,6 +8,7 @@ package evolve
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -41,6 +42,7 @@ type run struct {
 
 	writer, polisher *synth.Writer
 	broke            bool // the token budget is spent
+	tokenShare       int  // once so many tokens are taken in, the present phase starts nothing more
 	random           rng.Stream
 	running          sync.WaitGroup
 	abort            context.CancelCauseFunc
@@ -91,6 +93,7 @@ func newRun(settings Settings, env Environment, j *journal.Journal) *run {
 	r := &run{Settings: settings, Environment: env, journal: j, random: rng.New(rng.Derive(settings.Seed, "evolve"))}
 	r.target, _ = newTarget(r.Slot) // the settings are complete
 	r.method, _ = methodNamed(r.Method)
+	r.tokenShare = math.MaxInt
 	r.tiny = r.target.tiny()
 	r.writer = synth.NewWriter(env.Source, j, r.Model.Options)
 	r.polisher = synth.NewWriter(builtin.New(), j, synth.Options{Repairs: synth.DefaultRepairs, Parallel: r.Model.Parallel})
@@ -109,16 +112,28 @@ func (r *run) all(ctx context.Context, stored stored) (*Result, error) {
 	strategy := withPolish(r.method.strategy(ctx, r), r)
 	for phase := 0; phase < r.Phases && !r.broke; phase++ {
 		if r.phase = phase; phase > 0 {
+			r.shareTokens(phase, phase)
 			if err := r.instancePhase(ctx); err != nil {
 				return nil, err
 			}
 		}
+		r.shareTokens(phase+1, phase)
 		end := (phase + 1) * r.Evaluations / r.Phases
 		if err := heuristics.explore(ctx, strategy, end-r.evaluations); err != nil {
 			return nil, err
 		}
 	}
 	return r.conclude(ctx)
+}
+
+// shareTokens gives the run its part of the token budget up to the end of so many phases of each kind.
+// Otherwise a budget that pays for a quarter of the evaluations would never reach an instance phase.
+func (r *run) shareTokens(heuristicPhases, instancePhases int) {
+	planned := r.Evaluations + (r.Phases-1)*r.Mutators
+	if r.tokenShare = math.MaxInt; r.Model.Tokens > 0 && heuristicPhases < r.Phases {
+		share := float64(heuristicPhases*r.Evaluations/r.Phases+instancePhases*r.Mutators) / float64(planned)
+		r.tokenShare = int(share * float64(r.Model.Tokens))
+	}
 }
 
 // populate gathers the first population, from which the first portfolio is selected greedily (Eq. 10).

@@ -225,10 +225,11 @@ func (c *counting) Evaluate(ctx context.Context, tasks []eval.Task, each func(in
 
 func TestRunCutAnywhereResumesToTheSameBytes(t *testing.T) {
 	s := small("tsp.greedy", "piac")
-	s.Model.Tokens, s.Model.ReplyTokens, s.Evaluations, s.Phases = 30_000, 300, 40, 4
+	s.Mutators = 30
+	s.Model.Tokens, s.Model.ReplyTokens, s.Evaluations, s.Phases = 45_000, 300, 400, 4
 	whole := evolve(t, s, &chat{}, 2)
-	if whole.Reason != "tokens" || whole.Tokens > s.Model.Tokens || whole.Instances == 3 {
-		t.Errorf("the budget did not end the run after an instance phase: %+v", whole.Result)
+	if whole.Reason != "tokens" || whole.Tokens > s.Model.Tokens || whole.log.Steps[len(whole.log.Steps)-1].Phase != 3 {
+		t.Errorf("the budget did not end the run in its last phase: %+v", whole.Result)
 	}
 	text, err := os.ReadFile(filepath.Join(whole.dir, "journal.jsonl"))
 	if err != nil {

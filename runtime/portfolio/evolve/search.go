@@ -65,11 +65,11 @@ type pending struct {
 	done chan error
 }
 
-// explore starts up to count of the strategy's proposals, fewer if the tokens run out, and finishes them all.
+// explore starts up to count of the strategy's proposals, fewer if the phase's tokens run out, and finishes them all.
 func (s *search) explore(ctx context.Context, strategy strategy, count int) error {
 	for {
 		var p *proposal
-		if count > 0 && !s.broke && len(s.window) < s.Model.Parallel {
+		if count > 0 && !s.broke && s.tokens <= s.tokenShare && len(s.window) < s.Model.Parallel {
 			p = strategy.propose(len(s.window) == 0)
 		}
 		var err error

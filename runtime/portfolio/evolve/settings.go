@@ -134,6 +134,9 @@ func Create(dir string, settings Settings, training, heldOut []problem.Instance)
 	if err := target.admit(training, heldOut); err != nil {
 		return nil, err
 	}
+	if _, err := os.Stat(filepath.Join(dir, Document)); err == nil && !journal.Exists(dir) {
+		return nil, fmt.Errorf("%s already holds a %s, which the run would overwrite: choose another folder", dir, Document)
+	}
 	store := instanceStore{files: map[string][]byte{}, names: map[string]bool{}}
 	text, err := json.Marshal(stored{settings, store.add(training), store.add(heldOut)})
 	if err != nil {
