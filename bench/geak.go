@@ -62,7 +62,7 @@ func matrixSolver(p program) solver {
 		setArguments := matrixArguments(p.slot, inst)
 		start := time.Now()
 		if compiled == nil {
-			if compiled, err = backbone.Compile(p.text, p.slot); err != nil {
+			if compiled, err = compile.Source(p.text, backbone.SlotNamed(p.slot), compile.Options{}); err != nil {
 				return 0, 0, err
 			}
 		}

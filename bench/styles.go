@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"geak/compile"
 	"geak/runtime/backbone"
 	"geak/runtime/report/table"
 )
@@ -47,7 +48,7 @@ func measureStyle(t *table.Table, peer *python, p program, set instances) error 
 	r.Numba = true
 	numba, numbaErr := peer.ask(r)
 	compiling, err := fastest(func() error {
-		_, err := backbone.Compile(p.text, p.slot)
+		_, err := compile.Source(p.text, backbone.SlotNamed(p.slot), compile.Options{})
 		return err
 	})
 	if err = errors.Join(pythonErr, numbaErr, err); err != nil {

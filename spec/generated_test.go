@@ -1,0 +1,160 @@
+package spec
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"testing"
+	"time"
+
+	"geak/compile"
+	"geak/interp"
+	"geak/interp/rng"
+	"geak/lang/format"
+	"geak/lang/types"
+)
+
+var (
+	programs  = flag.Uint64("programs", 600, "how many programs each test generates")
+	firstSeed = flag.Uint64("first", 0, "the seed of the first generated program")
+)
+
+const (
+	generatedFuel   = 400_000
+	generatedMemory = 1 << 20
+	maxReports      = 5
+)
+
+var generatedSlot = &compile.Slot{
+	Name: "generated",
+	Params: []compile.Param{
+		{Name: "cur", Type: types.Int},
+		{Name: "nodes", Type: types.Array(types.Int, 1)},
+		{Name: "d", Type: types.Array(types.Float, 2), Fixed: true},
+	},
+	Results: []*types.Type{types.Array(types.Float, 1)},
+}
+
+// distances has repeated values, so that ties matter.
+func distances(n int) []float64 {
+	stream, d := rng.New(uint64(n)), make([]float64, n*n)
+	for k := range d {
+		d[k] = float64(stream.IntN(40)) / 31
+	}
+	return d
+}
+
+// trace is what a program gave in a few steps of a greedy solve.
+type trace struct {
+	values  []float64
+	failure *interp.Error
+}
+
+func (a trace) agrees(b trace) bool {
+	for _, failure := range []*interp.Error{a.failure, b.failure} {
+		if failure != nil && (failure.Status == interp.OutOfFuel || failure.Status == interp.OutOfMemory) {
+			return true
+		}
+	}
+	return (a.failure == nil) == (b.failure == nil) &&
+		slices.EqualFunc(a.values, b.values, func(x, y float64) bool { return x == y || math.IsNaN(x) && math.IsNaN(y) })
+}
+
+// solve calls a program three times on one matrix, so that what it caches is used again.
+func solve(m *interp.Machine, program *compile.Program, n int) (t trace, err error) {
+	d, nodes := distances(n), make([]int64, n)
+	for i := range nodes {
+		nodes[i] = int64(i)
+	}
+	m.Reset(program.Code, interp.Config{Fuel: generatedFuel, Memory: generatedMemory})
+	m.SetFloats(2, d, n, n)
+	for step := 0; step < 3 && t.failure == nil; step++ {
+		m.SetInt(0, nodes[2*step%len(nodes)])
+		nodes = slices.Delete(nodes, 2*step%len(nodes), 2*step%len(nodes)+1)
+		m.SetInts(1, nodes)
+		result, err := m.Run()
+		if t.failure, _ = errors.AsType[*interp.Error](err); err == nil {
+			t.values = append(t.values, result.Floats()...)
+		}
+	}
+	switch {
+	case m.FuelUsed() > generatedFuel:
+		return t, fmt.Errorf("it used %d units of fuel", m.FuelUsed())
+	case !slices.Equal(d, distances(n)):
+		return t, errors.New("it changed the host's matrix")
+	}
+	return t, nil
+}
+
+// compareBuilds runs a text as it is, and formatted and optimised. A refusal is no fault.
+func compareBuilds(m *interp.Machine, text string, n int) (refusal, fault error) {
+	defer func() {
+		if r := recover(); r != nil {
+			fault = fmt.Errorf("panic: %v\n%s", r, debug.Stack())
+		}
+	}()
+	plain, refusal := compile.Source(text, generatedSlot, compile.Options{Unoptimised: true})
+	if refusal != nil {
+		return refusal, nil
+	}
+	formatted, err := format.Source(text)
+	if err != nil {
+		return nil, err
+	}
+	optimised, err := compile.Source(formatted, generatedSlot, compile.Options{})
+	if err != nil {
+		return nil, err
+	}
+	want, plainErr := solve(m, plain, n)
+	got, err := solve(m, optimised, n)
+	if err = errors.Join(plainErr, err); err == nil && !got.agrees(want) {
+		err = fmt.Errorf("unoptimised it gives %.4g, %v\nand optimised %.4g, %v", want.values, want.failure, got.values, got.failure)
+	}
+	return nil, err
+}
+
+func testGenerated(t *testing.T, wildness int) {
+	m, reports := interp.NewMachine(), 0
+	var slowest time.Duration
+	var accepted, heap uint64
+	for seed := *firstSeed; seed < *firstSeed+*programs && reports < maxReports; seed++ {
+		text, start := generate(seed, wildness), time.Now()
+		refusal, fault := compareBuilds(m, text, []int{5, 9, 21}[seed%3])
+		if slowest = max(slowest, time.Since(start)); refusal == nil {
+			accepted++
+		} else if wildness == 0 {
+			fault = refusal
+		}
+		if fault != nil {
+			t.Errorf("seed %d: %v\n%s", seed, fault, text)
+			m, reports = interp.NewMachine(), reports+1
+		}
+		if seed%1000 == 0 {
+			var stats runtime.MemStats
+			runtime.ReadMemStats(&stats)
+			heap = max(heap, stats.HeapSys)
+		}
+	}
+	t.Logf("%d programs were accepted; the slowest took %v, and Go's heap reached %d MB", accepted, slowest, heap>>20)
+}
+
+func TestWellTypedPrograms(t *testing.T) { testGenerated(t, 0) }
+
+func TestIllTypedPrograms(t *testing.T) { testGenerated(t, 12) }
+
+// FuzzCompile takes any text through the checker, the optimiser and the machine.
+func FuzzCompile(f *testing.F) {
+	for seed := range uint64(40) {
+		f.Add(generate(seed, int(seed%2*20)))
+	}
+	m := interp.NewMachine()
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, fault := compareBuilds(m, text, 5); fault != nil {
+			t.Fatal(fault)
+		}
+	})
+}
