@@ -5,10 +5,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"geak/runtime/eval/cluster/natstest"
 )
 
 func TestMain(m *testing.M) {
@@ -16,7 +19,12 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs testdata/script, one file a topic. Besides testscript's own words, a
-// script has $EXAMPLES, $DATA with the condition [data], and `exits STATUS PROGRAM ARG...`.
+// script has $EXAMPLES, $DATA with the condition [data], and these commands:
+//
+//	exits STATUS PROGRAM ARG...  runs a program that must end with that status
+//	keep FILE                    adds the last standard output to a file
+//	same-results FILE FILE       compares JSON results byte for byte, times aside
+//	nats-server                  starts one for this script, at $NATS
 func TestScripts(t *testing.T) {
 	examples, err := filepath.Abs("../../examples")
 	if err != nil {
@@ -28,6 +36,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EXAMPLES", examples)
 			env.Setenv("DATA", data)
+			env.Values[testKey{}] = env.T()
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
@@ -36,7 +45,9 @@ func TestScripts(t *testing.T) {
 			}
 			return data != "", nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "keep": keep, "same-results": sameResults, "nats-server": natsServer,
+		},
 	})
 }
 
@@ -54,4 +65,24 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
 	}
+}
+
+func keep(ts *testscript.TestScript, _ bool, args []string) {
+	path := ts.MkAbs(args[0])
+	earlier, _ := os.ReadFile(path) // there may be none
+	ts.Check(os.WriteFile(path, append(earlier, ts.ReadFile("stdout")...), 0o666))
+}
+
+func sameResults(ts *testscript.TestScript, negated bool, args []string) {
+	times := regexp.MustCompile(`"seconds":[^,}]+`)
+	a, b := times.ReplaceAllString(ts.ReadFile(args[0]), ""), times.ReplaceAllString(ts.ReadFile(args[1]), "")
+	if a == "" || (a == b) == negated {
+		ts.Fatalf("the results are:\n%s\nand:\n%s", a, b)
+	}
+}
+
+type testKey struct{}
+
+func natsServer(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Setenv("NATS", natstest.Start(ts.Value(testKey{}).(testing.TB)).URL())
 }

@@ -10,6 +10,7 @@ import (
 
 	"geak/runtime/problem"
 	"geak/runtime/problem/files"
+	"geak/runtime/problem/generate"
 	"geak/runtime/problem/load"
 )
 
@@ -113,6 +114,19 @@ func TestBestKnownCostsBesideInstances(t *testing.T) {
 	for path, want := range map[string]float64{"tsp/listed.tsp": 40.5, "resized.tsp": 0, "berlin52.tsp": 0, "toured.tsp": 40, "stale.vrp": 0} {
 		if got, _ := one(t, path, load.Options{}).BestKnown(); got != want {
 			t.Errorf("%s has the best known cost %v, want %v", path, got, want)
+		}
+	}
+}
+
+func TestBuiltInSetsHaveBestKnownCosts(t *testing.T) {
+	specs := append(generate.Sampler(), generate.Default(problem.KindTSP), generate.Default(problem.KindCVRP))
+	instances, err := load.Instances(specs, load.Options{Seed: 7})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, inst := range instances {
+		if _, known := inst.BestKnown(); !known {
+			t.Errorf("%s has none: if the generator has changed, solve it again", inst.Name())
 		}
 	}
 }
