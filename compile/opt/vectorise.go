@@ -79,7 +79,7 @@ func (v *vectoriser) plan() []*ir.Stmt {
 	// What the loop carries is settled before any store, which might overwrite a vector that it reads.
 	stores := v.effects
 	v.effects = nil
-	if v.settleCarried(); v.refused || !v.independent() || len(v.effects)+len(stores) == 0 {
+	if v.settleCarried(); v.refused || !v.independent() {
 		return nil
 	}
 	return fuseLanes(dropUnusedLanes(slices.Concat(v.lanes, v.effects, stores)))

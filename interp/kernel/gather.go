@@ -95,11 +95,14 @@ func gatherExtreme(src, idx []Word, d direction) (best float64, ok bool) {
 // GatherRunningSumF adds src[idx[i]] to acc from left to right, but for indices equal to skip.
 // Those too must be within src.
 func GatherRunningSumF(acc float64, src, idx []Word, skip int64) (float64, bool) {
+	floats := Floats(src)
 	for _, k := range idx {
-		if k >= Word(len(src)) {
+		if k >= Word(len(floats)) {
 			return 0, false
 		}
-		acc += floatOf(choose(k^Word(skip), src[k], negativeZero))
+		if k != Word(skip) { // one mispredicted branch costs less than masking every term
+			acc += floats[k]
+		}
 	}
 	return acc, true
 }
