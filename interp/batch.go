@@ -42,7 +42,8 @@ type LaneSpec struct {
 	Op, Text string
 	N, Cache int
 	Args     []int
-	Mask     int // the iterations that reach the operation, or -1
+	Object   bool // its result is one
+	Mask     int  // the iterations that reach the operation, or -1
 }
 
 // Batch runs the iterations of a loop side by side, one operation at a time.
@@ -55,6 +56,8 @@ type laneStep struct {
 	LaneSpec
 	run    func(b *batchRun, s *laneStep, dst []Word) lane
 	kernel *kernel.Op
+	costly bool
+	idle   Word // its result if no iteration reaches it: a valid mask, or a missing object
 }
 
 // Add appends an operation.
@@ -68,7 +71,9 @@ func (b *Batch) Add(spec LaneSpec) {
 	default:
 		op = laneOp{binaryLanes, step.kernel.Cost}
 	}
-	step.run = op.run
+	if step.run, step.costly = op.run, op.cost >= 4; spec.Object {
+		step.idle = none
+	}
 	b.steps, b.cost = append(b.steps, step), b.cost+op.cost*max(1, len(spec.Args)/2)
 }
 
@@ -118,12 +123,25 @@ func (b *Batch) Run(c *Call) {
 		}
 		for k := 0; k < len(b.steps) && r.n > 0; k++ {
 			step := &b.steps[k]
-			r.slots[len(args)+k] = step.run(r, step, r.buffers[k*width:k*width+r.n])
+			if step.Mask >= 0 && r.idle(step) {
+				r.slots[len(args)+k] = lane{value: step.idle}
+			} else {
+				r.slots[len(args)+k] = step.run(r, step, r.buffers[k*width:k*width+r.n])
+			}
 		}
 		if c.regs[args[0]] += Word(r.n); r.n < width {
 			return
 		}
 	}
+}
+
+// idle reports whether it is cheap to see that no iteration reaches s.
+func (b *batchRun) idle(s *laneStep) bool {
+	mask := &b.slots[s.Mask]
+	if mask.vector == nil {
+		return mask.value == 0
+	}
+	return s.costly && kernel.Index(mask.vector[:b.n], 1) < 0
 }
 
 // ramp gives the ints from first on.

@@ -7,9 +7,10 @@ import (
 // These natives index by arrays. In pick and put, the index arrays stand on consecutive axes from the
 // one that Text names.
 var pickNatives = []Native{
-	{Name: "array.gather", Run: arrayGather},                     // (vector, indices) or (matrix, index, indices); see gatherLine
-	{Name: "array.gatherreduce", Run: arrayGatherReduce},         // the same of floats, reduced as Text says
-	{Name: "array.pick", Run: arrayPick},                         // (array, indices...)
+	{Name: "array.gather", Run: arrayGather},             // (vector, indices) or (matrix, index, indices); see gatherLine
+	{Name: "array.gatherreduce", Run: arrayGatherReduce}, // the same of floats, reduced as Text says
+	{Name: "array.pick", Run: arrayPick},                 // (array, indices...)
+	{Name: "array.submatrix", Run: func(c *Call) { c.returnObject(c.submatrix(c.object(0), c.object(1), c.object(2))) }},
 	{Name: "array.put", Run: arrayPut, Effects: Mutates},         // (array, indices..., operand)
 	{Name: "array.compress", Run: arrayCompress},                 // (array, mask of its shape)
 	{Name: "array.delete", Run: arrayDelete},                     // (array, index), flattened
@@ -167,19 +168,20 @@ func (c *Call) pickRows(source *object) *object {
 	if source.rank != 2 || c.site.Result.Rank != 2 {
 		return nil
 	}
-	var rows, cols *object
-	height, width := source.dims[0], source.dims[1]
 	switch first := c.object(1); {
-	case len(c.site.Args) == 3:
-		rows, cols = first, c.object(2)
-		if rows.rank != 2 || rows.dims[1] != 1 || cols.rank == 2 && cols.dims[0] != 1 {
-			return nil
-		}
-	case c.site.Text == "0":
-		rows = first
-	default:
-		cols = first
+	case len(c.site.Args) == 2 && c.site.Text == "0":
+		return c.submatrix(source, first, nil)
+	case len(c.site.Args) == 2:
+		return c.submatrix(source, nil, first)
+	case first.rank == 2 && first.dims[1] == 1 && (c.object(2).rank == 1 || c.object(2).dims[0] == 1):
+		return c.submatrix(source, first, c.object(2))
 	}
+	return nil
+}
+
+// submatrix copies some rows and columns of a matrix; nil means all.
+func (c *Call) submatrix(source, rows, cols *object) *object {
+	height, width := source.dims[0], source.dims[1]
 	var rowIndices, colIndices []Word
 	if rows != nil {
 		rowIndices, height = c.flat(rows), rows.size()
@@ -188,6 +190,14 @@ func (c *Call) pickRows(source *object) *object {
 		colIndices, width = c.flat(cols), cols.size()
 	}
 	o := c.newArray(height, width)
+	if len(o.data) == 0 { // the indices must still be valid
+		c.work(len(rowIndices) + len(colIndices))
+		for axis, indices := range [][]Word{rowIndices, colIndices} {
+			for _, index := range indices {
+				c.position(int(index), source.dims[axis])
+			}
+		}
+	}
 	o.lines(func(at, k int) {
 		if c.work(lineFuel); rows != nil {
 			k = c.position(int(rowIndices[k]), source.dims[0])

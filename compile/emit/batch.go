@@ -34,7 +34,7 @@ func (e *emitter) batch(loop *ir.Stmt, end *step) {
 		if s.Target != nil {
 			spec.Cache = int(e.cache(s.Target))
 		}
-		s.Defs(func(v *ir.Var) { slots[v.ID] = len(inputs) + k })
+		s.Defs(func(v *ir.Var) { slots[v.ID], spec.Object = len(inputs)+k, v.Type.IsObject() })
 		batch.Add(spec)
 	}
 	call := e.native(&ir.Stmt{Op: interp.BatchName}, inputs, interp.Site{Run: batch.Run})

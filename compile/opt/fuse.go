@@ -19,9 +19,10 @@ func fuse(p *ir.Program) {
 				clear(producers)
 				continue
 			}
-			if len(s.Args) > 0 {
-				if producer := producers[s.Args[len(s.Args)-1].ID]; producer != nil && join(producer, s) {
+			for _, arg := range s.Args {
+				if producer := producers[arg.ID]; producer != nil && join(producer, s) {
 					fused[producer] = true
+					break
 				}
 			}
 			if len(s.Outs) == 1 && uses[s.Outs[0].ID] == 1 {
@@ -32,9 +33,15 @@ func fuse(p *ir.Program) {
 	})
 }
 
-// join rewrites s to do the work of the producer of its last operand too, and reports whether it could.
+// join rewrites s to do the work of the producer of one of its operands too, and reports whether it could.
 func join(producer, s *ir.Stmt) bool {
+	someRows := producer.Op == "array.pick" && producer.Text == "0" && len(producer.Args) == 2 &&
+		producer.Args[0].Type.Rank == 2 && producer.Args[1].Type.Rank == 1 && same(producer.Outs[0], s.Args[0])
 	switch {
+	case someRows && s.Op == "array.view" && s.Text == ":i":
+		s.Op, s.Text, s.Args = "array.gather", "column", []*ir.Var{producer.Args[0], s.Args[1], producer.Args[1]}
+	case someRows && s.Op == "array.pick" && s.Text == "1" && s.Args[1].Type.Rank == 1:
+		s.Op, s.Args = "array.submatrix", []*ir.Var{producer.Args[0], producer.Args[1], s.Args[1]}
 	case producer.Op == "array.gather" && producer.Text != "column" && producer.Outs[0].Type.Rank == 1 &&
 		s.Op == "array.reduce" && s.Outs[0].Type.Kind == types.FloatKind:
 		s.Op, s.Args = "array.gatherreduce", producer.Args

@@ -17,6 +17,7 @@ type path struct {
 	union           []*path
 	stopped         bool // the batch ends before any iteration takes it
 	mask            *ir.Var
+	gate            *ir.Var // the mask of its own condition alone
 }
 
 func (p *path) split(cond *ir.Var, when bool) (taken, rest *path) {
@@ -108,4 +109,29 @@ func (v *vectoriser) both(a, b *ir.Var) *ir.Var {
 		return a
 	}
 	return v.compute(interp.LaneBoth, types.Bool, a, b)
+}
+
+// costlyKernel is the cost from which it pays to look whether any iteration needs an operation.
+const costlyKernel = 4
+
+// needed gives a mask outside which an operation on the current path is not needed, or nil. Conditions
+// that are the same in all iterations give one that is free to test.
+func (v *vectoriser) needed(cost int) (mask *ir.Var) {
+	if v.dependsOnCarried(v.path) || v.path.cond == nil {
+		return nil
+	}
+	if cost >= costlyKernel {
+		return v.mask(v.path)
+	}
+	p := v.path
+	for p.cond != nil && (v.varying[p.cond.ID] || p.sibling.stopped) {
+		p = p.parent
+	}
+	if p.cond == nil {
+		return nil
+	}
+	if p.gate == nil {
+		p.gate = v.holds(p.cond, p.when)
+	}
+	return p.gate
 }

@@ -190,7 +190,9 @@ func (v *vectoriser) operation(s *ir.Stmt, args []*ir.Var) {
 	case s.Op == ir.OpCheck:
 		v.guarded(interp.LaneCheck, types.Bool, args...)
 	case kernel.Lookup(s.Op) != nil && isTotal(s):
+		needed := v.needed(kernel.Lookup(s.Op).Cost)
 		v.values[s.Outs[0].ID] = v.compute(s.Op, s.Outs[0].Type, args...)
+		v.lanes[len(v.lanes)-1].Cond = needed
 	case kernel.Lookup(s.Op) != nil:
 		v.values[s.Outs[0].ID] = v.guarded(s.Op, s.Outs[0].Type, args...)
 	case len(args) == 0 || v.varying[args[0].ID] || !v.memory(s, args):
@@ -207,12 +209,15 @@ func (v *vectoriser) recall(s *ir.Stmt, keys []*ir.Var) {
 	}
 }
 
+// harmless reports whether a vector operation with a result never ends the batch.
+func harmless(s *ir.Stmt) bool { return s.Cond == nil || kernel.Lookup(s.Op) != nil && isTotal(s) }
+
 // dropUnusedLanes removes the masks and other vectors that nothing reads.
 func dropUnusedLanes(lanes []*ir.Stmt) []*ir.Stmt {
 	used := map[int]bool{}
 	var kept []*ir.Stmt
 	for _, s := range slices.Backward(lanes) {
-		if len(s.Outs) == 0 || s.Cond != nil || used[s.Outs[0].ID] {
+		if len(s.Outs) == 0 || !harmless(s) || used[s.Outs[0].ID] {
 			s.Uses(func(x **ir.Var) { used[(*x).ID] = true })
 			kept = append(kept, s)
 		}

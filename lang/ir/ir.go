@@ -81,6 +81,7 @@ type Stmt struct {
 	Watch *Var
 	// Lanes, if set, does the work of many iterations of a counted loop at a time. Its statements are Do with
 	// the operations of interp.Batch, on vectors that hold a value for each iteration.
+	// A Cond there is the mask of the iterations that need the operation.
 	Lanes []*Stmt
 }
 
