@@ -19,8 +19,9 @@ weights = np.zeros(len(d))
 for i in range(len(d)):
     weights[i] = np.exp(-d[i]).sum()
 return weights[s[1]]`},
+		{"a cached loop that carries an array", 8, "\nm = d\nfor k in range(9):\n m = m - 0.5\nreturn m[s[1], 0]"},
 		{"work on the instance and a node", 5, "\nreturn sum(np.std(d[:, i]) * i for i in s)"},
-		{"work repeated by an inner loop", 10, `
+		{"work repeated by an inner loop", 8, `
 m = d * s[1]
 total = 0.0
 for i in s:
@@ -29,8 +30,8 @@ for i in s:
             total += np.max(m[j]) / (1 + np.sum(m[i] > 0))
 return total`},
 		{"repeated subexpressions", 1.7, "\nreturn (d * s[1]).sum() - (d * s[1]).sum() / 3"},
-		{"a sum over the other nodes", 4, "\nreturn max(sum(d[i][j] for j in s if j != i) for i in s)"},
-		{"the best so far", 2, `
+		{"a sum over the other nodes", 3, "\nreturn max(sum(d[i][j] for j in s if j != i) for i in s)"},
+		{"the best so far", 1.2, `
 best, choice = np.inf, None
 for i in s:
     for j in s:
@@ -38,7 +39,7 @@ for i in s:
         if j > i and score < best:
             best, choice = score, i * 64 + j
 return best + choice`},
-		{"stores", 2, `
+		{"stores", 1.4, `
 h = np.zeros((64, 64))
 for i in range(len(s)):
     for j in range(i):

@@ -16,7 +16,8 @@ func cacheInvariants(p *ir.Program, aliases *aliases, args []Arg) {
 	c := &cacher{
 		aliases: aliases, args: args, defs: definitions(p), uses: countUses(p), budget: 100_000,
 		order: map[*ir.Stmt]int{}, jumps: map[*ir.Stmt]int{}, writers: map[*region]int{},
-		sealed: map[*region]bool{}, results: map[int]dependence{}, forgets: map[*ir.Stmt][]*ir.Stmt{},
+		sealed: map[*region]bool{}, results: map[int]dependence{},
+		forgets: map[*ir.Stmt][]*ir.Stmt{}, innerDefs: map[*ir.Stmt][]*ir.Stmt{},
 	}
 	ir.Walk(p.Body, func(s *ir.Stmt) {
 		c.order[s] = len(c.order)
@@ -46,17 +47,18 @@ type enclosing struct {
 
 type cacher struct {
 	*aliases
-	args    []Arg
-	defs    []*ir.Stmt
-	uses    []int
-	order   map[*ir.Stmt]int
-	jumps   map[*ir.Stmt]int // how many lead to each label
-	writers map[*region]int
-	sealed  map[*region]bool // written only while a run that is the same all solve makes its objects
-	results map[int]dependence
-	forgets map[*ir.Stmt][]*ir.Stmt // by the loop that they go before
-	loops   []enclosing             // number i opens depth i+2
-	budget  int                     // bounds the search in huge programs
+	args      []Arg
+	defs      []*ir.Stmt
+	uses      []int
+	order     map[*ir.Stmt]int
+	jumps     map[*ir.Stmt]int // how many lead to each label
+	writers   map[*region]int
+	sealed    map[*region]bool // written only while a run that is the same all solve makes its objects
+	results   map[int]dependence
+	innerDefs map[*ir.Stmt][]*ir.Stmt // of the results of each Cached
+	forgets   map[*ir.Stmt][]*ir.Stmt // by the loop that they go before
+	loops     []enclosing             // number i opens depth i+2
+	budget    int                     // bounds the search in huge programs
 }
 
 // body tries the kinds of cache that are reused most often first, for the depths from first on.
@@ -71,7 +73,7 @@ func (c *cacher) body(body []*ir.Stmt, first int) []*ir.Stmt {
 	for _, s := range body {
 		switch s.Kind {
 		case ir.Cached:
-			s.Body = c.body(s.Body, depth)
+			c.within(s, depth)
 		case ir.Loop:
 			c.loops = append(c.loops, enclosing{s, c.writes(s.Body)})
 			s.Body = c.body(s.Body, first)
@@ -81,6 +83,21 @@ func (c *cacher) body(body []*ir.Stmt, first int) []*ir.Stmt {
 		result = append(result, s)
 	}
 	return result
+}
+
+// within looks for runs inside a cached one. What is known of its results holds only once it is over.
+func (c *cacher) within(cached *ir.Stmt, depth int) {
+	sealed, results := c.sealed, make([]dependence, len(cached.Outs))
+	c.sealed = nil
+	for i, out := range cached.Outs {
+		results[i], c.defs[out.ID] = c.results[out.ID], c.innerDefs[cached][i]
+		delete(c.results, out.ID)
+	}
+	cached.Body = c.body(cached.Body, depth)
+	for i, out := range cached.Outs {
+		c.results[out.ID], c.defs[out.ID] = results[i], cached
+	}
+	c.sealed = sealed
 }
 
 func (c *cacher) wrapRuns(body []*ir.Stmt, depth, maxKeys int) []*ir.Stmt {
@@ -97,7 +114,9 @@ func (c *cacher) wrapRuns(body []*ir.Stmt, depth, maxKeys int) []*ir.Stmt {
 				if known, isResult := c.results[out.ID]; !isResult || depth < known.depth {
 					c.results[out.ID] = dependence{depth, r.keys}
 				}
-				c.reach(out, func(r *region) { c.sealed[r] = c.sealed[r] || depth == 0 })
+				if depth == 0 {
+					c.reach(out, func(r *region) { c.sealed[r] = true })
+				}
 			}
 		}
 		if !r.costly {
@@ -108,8 +127,9 @@ func (c *cacher) wrapRuns(body []*ir.Stmt, depth, maxKeys int) []*ir.Stmt {
 		for _, key := range r.keys {
 			c.uses[key.ID]++
 		}
+		c.order[cached] = c.order[stmts[0]]
 		for _, out := range r.outs {
-			c.defs[out.ID], c.order[cached] = cached, c.order[stmts[0]]
+			c.innerDefs[cached], c.defs[out.ID] = append(c.innerDefs[cached], c.defs[out.ID]), cached
 		}
 		if depth > 0 {
 			loop := c.loops[depth-1].loop
