@@ -79,10 +79,9 @@ func TestTextThatNoTreeWritesHasNone(t *testing.T) {
 
 func TestTuningKeepsTheStructure(t *testing.T) {
 	d := designer(t, fileSets[0])
-	bare := func(tree *Tree) string { return tree.renumber(func(*Tree, int) float64 { return 1 }).key }
 	for range 100 {
 		tree := d.Generate("Program")
-		if tuned := d.Tune(tree); tuned == nil || bare(tuned) != bare(tree) {
+		if tuned := d.Tune(tree); tuned == nil || tuned.form != tree.form {
 			t.Fatalf("%s is tuned to %+v", tree.key, tuned)
 		}
 	}

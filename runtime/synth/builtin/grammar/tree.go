@@ -1,9 +1,9 @@
 package grammar
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 const (
@@ -20,14 +20,15 @@ type Tree struct {
 	args   []*Tree
 	number float64
 	key    string // equal for equal trees
+	form   string // equal for trees that differ only in their numbers
 }
 
 func newTree(b *Block, args []*Tree) *Tree {
-	keys := make([]string, len(args))
-	for i, arg := range args {
-		keys[i] = arg.key
+	var keys, forms string
+	for _, arg := range args {
+		keys, forms = keys+arg.key+",", forms+arg.form
 	}
-	return &Tree{block: b, args: args, key: b.key + "(" + strings.Join(keys, ",") + ")"}
+	return &Tree{block: b, args: args, key: b.key + "(" + keys + ")", form: b.key + "(" + forms + ")"}
 }
 
 func newNumber(value float64) *Tree {
@@ -91,27 +92,24 @@ func (t *Tree) sound() bool {
 	return cost <= maxCost && len(parts) <= maxParts && !slices.ContainsFunc(parts, (*Tree).repeats)
 }
 
-// repeats reports whether the tree extends one that already has the same addition, weights aside.
+// repeats reports whether the tree extends one that already has the same addition, numbers aside.
 func (t *Tree) repeats() bool {
 	for below := t; below.block.inner() >= 0; {
 		below = below.args[below.block.inner()]
-		if below.block.inner() >= 0 && below.addition() == t.addition() {
+		if below.addition() == t.addition() {
 			return true
 		}
 	}
 	return false
 }
 
-// addition identifies what an extending tree adds.
+// addition is the form of a tree without the one that it extends.
 func (t *Tree) addition() string {
-	var keys string
+	var forms string
 	for i, arg := range t.args {
-		if arg.block != nil && i != t.block.inner() {
-			keys += arg.key
+		if i != t.block.inner() {
+			forms += arg.form
 		}
 	}
-	if keys == "" {
-		return t.block.key
-	}
-	return keys
+	return cmp.Or(forms, t.block.key)
 }
