@@ -130,7 +130,7 @@ func (c *Call) outOfMemory() {
 
 // collect frees what the program can no longer reach, and tells how much work the marking was.
 func (c *Call) collect() (work int64) {
-	c.reachRoots()
+	work = c.reachRoots()
 	for len(c.pending) > 0 {
 		o := c.pending[len(c.pending)-1]
 		c.pending = c.pending[:len(c.pending)-1]
@@ -154,7 +154,8 @@ func (c *Call) collect() (work int64) {
 	return work
 }
 
-func (c *Call) reachRoots() {
+// reachRoots tells how much work it was.
+func (c *Call) reachRoots() int64 {
 	for _, o := range c.objects[:c.args] {
 		c.reach(o)
 	}
@@ -171,7 +172,7 @@ func (c *Call) reachRoots() {
 			}
 		}
 	}
-	c.reachCached()
+	return int64(len(c.site.Live)+len(c.frames)+len(c.stack)) + c.reachCached()
 }
 
 func (c *Call) reach(o *object) {

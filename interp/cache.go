@@ -99,15 +99,16 @@ func (c *Call) widen(t *cache, row, col Word, results int) {
 	}
 }
 
-func (c *Call) reachCached() {
+func (c *Call) reachCached() (work int64) {
 	for i := range c.caches {
 		t, objects := &c.caches[i], c.code.Caches[i].Objects
 		for k, isObject := range objects {
 			for at := 0; isObject && at < len(t.entries); at += len(objects) + 1 {
-				if t.entries[at] == t.epoch {
+				if work++; t.entries[at] == t.epoch {
 					c.reachWord(t.entries[at+k+1])
 				}
 			}
 		}
 	}
+	return work
 }
