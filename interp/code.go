@@ -113,6 +113,7 @@ type Site struct {
 	Out    Reg
 	Result *types.Type
 	Live   []Reg // the registers that hold objects still needed
+	Spare  int   // one more than the place of an array argument that the native may write over, or 0
 	Host   int   // which argument of the program a method belongs to
 }
 

@@ -126,8 +126,9 @@ func selectLanes(dst []Word, mask, a, b *lane) {
 	case b.vector != nil:
 		kernel.SelectSV(dst, mask.vector, a.value, b.vector)
 	default:
-		kernel.Fill(dst, b.value)
-		kernel.SelectSV(dst, mask.vector, a.value, dst)
+		for i, chosen := range mask.vector[:len(dst)] { // dst may be the mask
+			dst[i] = b.value ^ (a.value^b.value)&-chosen
+		}
 	}
 }
 
@@ -141,10 +142,24 @@ func (l *lane) copyTo(dst []Word) {
 
 func (c *Call) chargeKernel(op *kernel.Op, n int) { c.work(n * op.Cost >> 2) }
 
+// destination gives the array for an elementwise result: the spare operand if it has the shape, else a new one.
+func (c *Call) destination(shape []int) *object {
+	if c.site.Spare > 0 {
+		if o := c.object(c.site.Spare - 1); slices.Equal(o.shape(), shape) {
+			c.sweep(len(o.data) / 2)
+			o.typ = c.site.Result
+			return o
+		}
+	}
+	if len(shape) == 1 {
+		return c.allocate(c.site.Result, shape[0])
+	}
+	return c.newArray(shape...)
+}
+
 func arrayMap(c *Call) {
 	source := c.object(0)
-	o := c.allocate(c.site.Result, source.size())
-	o.setShape(source.shape())
+	o := c.destination(source.shape())
 	c.chargeKernel(c.site.Kernel, len(o.data))
 	words := o.data
 	if source.dense() {
@@ -160,7 +175,7 @@ func arrayMap(c *Call) {
 func (c *Call) elementwise(apply func(dst []Word, lanes [3]lane)) {
 	count := len(c.site.Args)
 	shape := c.broadcast(0, count)
-	o := c.newArray(shape.shape()...)
+	o := c.destination(shape.shape())
 	var lanes [3]lane
 	alike := true
 	for i := 0; i < count && alike; i++ {
@@ -191,7 +206,7 @@ func (c *Call) elementwise(apply func(dst []Word, lanes [3]lane)) {
 func arrayZip(c *Call) {
 	op := c.site.Kernel
 	if a, b, ok := c.vectorPair(); ok {
-		o := c.allocate(c.site.Result, max(len(a.vector), len(b.vector)))
+		o := c.destination([]int{max(len(a.vector), len(b.vector))})
 		c.chargeKernel(op, len(o.data))
 		zipLanes(op, o.data, &a, &b)
 		c.returnObject(o)

@@ -132,7 +132,7 @@ func (e *emitter) operation(s *ir.Stmt) {
 		e.native(s, s.Args[1:], interp.Site{Run: e.host.Methods[s.Text], Host: number})
 	default:
 		if native := interp.LookupNative(s.Op); native != nil {
-			e.shortcut(s, e.native(s, s.Args, interp.Site{Run: native.Run, Kernel: kernel.Lookup(s.Text)}))
+			e.shortcut(s, e.native(s, s.Args, interp.Site{Run: native.Run, Kernel: kernel.Lookup(s.Text), Spare: s.N}))
 		} else {
 			e.scalar(s)
 		}

@@ -17,6 +17,7 @@ func Optimise(p *ir.Program, args []Arg) {
 	shortenSorts(p)
 	cacheInvariants(p, aliases, args)
 	hoistInvariants(p, aliases)
+	reuseTemporaries(p)
 	vectorise(p, aliases)
 }
 
