@@ -95,7 +95,7 @@ func Def(scope []*syntax.Stmt, def *syntax.Stmt, slot *Slot, options Options) (*
 	var args []opt.Arg
 	for _, param := range slot.Args() {
 		host.Args, host.Writable = append(host.Args, param.Type), append(host.Writable, param.Owned)
-		args = append(args, opt.Arg{Fixed: param.Fixed, Owned: param.Owned, Sorted: param.Nodes})
+		args = append(args, opt.Arg{Fixed: param.Fixed, Owned: param.Owned, Sorted: param.Nodes, Columns: param.Columns})
 	}
 	for owner, methods := range slot.Methods {
 		for _, method := range methods {

@@ -15,6 +15,7 @@ const (
 	listArg = iota
 	hostArg
 	matrixArg
+	pointsArg
 	side = 64
 )
 
@@ -27,7 +28,10 @@ var hostSlot = &compile.Slot{
 		{Name: "s", Type: types.List(types.Int), Owned: true},
 		{Name: "ctx", Type: types.Host("ctx")},
 	},
-	Globals: []compile.Param{{Name: "d", Type: types.Array(types.Float, 2), Fixed: true}},
+	Globals: []compile.Param{
+		{Name: "d", Type: types.Array(types.Float, 2), Fixed: true},
+		{Name: "points", Type: types.Array(types.Float, 2), Fixed: true, Columns: 2},
+	},
 	Results: []*types.Type{types.List(types.Int), types.Float},
 	Methods: map[string][]compile.Method{"ctx": {{
 		Name: "apply", Mutates: true, Result: types.Float,
@@ -70,6 +74,7 @@ func load(t testing.TB, body string, options compile.Options, config interp.Conf
 	f.SetInts(listArg, f.list)
 	f.SetHost(hostArg, &f.host)
 	f.SetFloats(matrixArg, f.matrix, side, side)
+	f.SetFloats(pointsArg, f.matrix[:2*side], side, 2)
 	return f
 }
 

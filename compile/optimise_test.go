@@ -46,6 +46,13 @@ for i in range(len(s)):
         h[i, j] = d[i, j] / (1 + s[i])
         h[j, i] = h[i, j]
 return h.sum()`},
+		{"points", 5, `
+total = 0.0
+for i in s:
+    for j in s:
+        a, b = points[i] - points[0], points[j] - points[i]
+        total += np.dot(a, b) / (np.linalg.norm(b) + 1) + b[1]
+return total`},
 		{"a sort that is read at its start", 2, "\nreturn sum(np.argsort(d[i, s])[:2].sum() for i in s) / 2"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -26,6 +26,7 @@ type Param struct {
 	Fixed     bool     // it is the same in all runs between two Resets, so work on it alone is done once
 	Nodes     bool     // an ascending int vector that a program may treat as a set, an array or a list
 	Owned     bool     // a list that the program changes in place; other arguments are copied before a write
+	Columns   int      // of a matrix of points that always has so many; their arithmetic then needs no arrays
 	Choices   []string // of a method: a string out of these, which Call.Int reads as its index
 	Default   string   // of a method: a literal
 }

@@ -9,6 +9,7 @@ import (
 func Optimise(p *ir.Program, args []Arg) {
 	simplify(p)
 	aliases := analyseAliases(p)
+	unpackPoints(p, aliases, args)
 	dropCopies(p, aliases, args)
 	aliases = analyseAliases(p)
 	shareSubexpressions(p, aliases)

@@ -9,9 +9,10 @@ import (
 
 // Arg is what the passes need to know of one of the host's arguments.
 type Arg struct {
-	Fixed  bool // it is the same in all runs of a solve
-	Owned  bool // the program may change it
-	Sorted bool // it holds ascending ints
+	Fixed   bool // it is the same in all runs of a solve
+	Owned   bool // the program may change it
+	Columns int  // of a matrix, if it always has so many
+	Sorted  bool // it holds ascending ints
 }
 
 // Protect keeps a program from changing anything that outlives its call: it copies each argument that

@@ -107,7 +107,7 @@ var slots = sync.OnceValue(func() []*compile.Slot {
 	}
 	var (
 		current     = compile.Param{Name: "current_node", Type: types.Int, Doc: "the node reached last"}
-		coordinates = fixed("coordinates", matrix, "n x 2 points in the unit square")
+		coordinates = compile.Param{Name: "coordinates", Type: matrix, Doc: "n x 2 points in the unit square", Fixed: true, Columns: 2}
 		capacity    = fixed("capacity", types.Int, "what an empty vehicle can take")
 		demands     = fixed("demands", ints, "each node's demand; the depot's is 0")
 		routeLimit  = fixed("route_limit", types.Float, "the most that a route's length and service times may add up to; inf if there is no limit")

@@ -1,0 +1,148 @@
+package opt
+
+import (
+	"slices"
+
+	"geak/lang/ir"
+	"geak/lang/types"
+)
+
+// maxPoint is the length up to which a vector is kept in registers.
+const maxPoint = 3
+
+// unpackPoints computes on short float vectors of known length, such as coordinates[i] - coordinates[j],
+// one number at a time. That needs no arrays, and lets the loops round it be vectorised.
+func unpackPoints(p *ir.Program, aliases *aliases, args []Arg) {
+	u := &unpacker{
+		aliases: aliases, program: p, columns: map[int]int{}, points: map[int][]*ir.Var{}, replaced: substitution{},
+	}
+	ir.Walk(p.Body, func(s *ir.Stmt) {
+		if s.Op == ir.OpArg && args[s.N].Columns <= maxPoint {
+			u.columns[s.Outs[0].ID] = args[s.N].Columns
+		}
+	})
+	p.Body = u.body(p.Body)
+	if len(u.unpacked) == 0 {
+		return
+	}
+	ir.Walk(p.Body, u.replaced.applyTo)
+	// The arrays are still made where something needs them whole. The scalar code has all their checks.
+	uses, dropped := countUses(p), map[*ir.Stmt]bool{}
+	for _, s := range slices.Backward(u.unpacked) {
+		if dropped[s] = uses[s.Outs[0].ID] == 0; dropped[s] {
+			s.Uses(func(v **ir.Var) { uses[(*v).ID]-- })
+		}
+	}
+	p.Body = rewriteBodies(p.Body, func(body []*ir.Stmt) []*ir.Stmt {
+		return slices.DeleteFunc(body, func(s *ir.Stmt) bool { return dropped[s] })
+	})
+}
+
+type unpacker struct {
+	*aliases
+	program  *ir.Program
+	columns  map[int]int       // of the host's matrices, or 0
+	points   map[int][]*ir.Var // the elements of each short vector
+	replaced substitution
+	unpacked []*ir.Stmt
+	result   []*ir.Stmt
+	line     int
+}
+
+func (u *unpacker) body(body []*ir.Stmt) []*ir.Stmt {
+	outer := u.result
+	u.result = nil
+	for _, s := range body {
+		u.replaced.applyTo(s)
+		if u.line = s.Line; s.Body != nil {
+			s.Body = u.body(s.Body)
+		} else if isPure(s) && len(s.Outs) == 1 && len(s.Args) > 0 && u.unpack(s) {
+			u.unpacked = append(u.unpacked, s)
+		}
+		u.result = append(u.result, s)
+	}
+	body, u.result = u.result, outer
+	return body
+}
+
+func (u *unpacker) compute(op string, args ...*ir.Var) *ir.Var {
+	out := u.program.NewVar(types.Float)
+	u.result = append(u.result, &ir.Stmt{Op: op, Line: u.line, Args: args, Outs: []*ir.Var{out}})
+	return out
+}
+
+func (u *unpacker) unpack(s *ir.Stmt) bool {
+	out := s.Outs[0]
+	if !out.Type.IsObject() {
+		number := u.number(s)
+		if number != nil {
+			u.replaced[out.ID] = number
+		}
+		return number != nil
+	}
+	if out.Type.Elem == nil || out.Type.Elem.Kind != types.FloatKind || out.Type.Rank > 1 || !u.stable(out) {
+		return false
+	}
+	u.points[out.ID] = u.point(s)
+	return u.points[out.ID] != nil
+}
+
+// point gives the elements of the vector that s makes, or nil.
+func (u *unpacker) point(s *ir.Stmt) (elements []*ir.Var) {
+	first := s.Args[0]
+	switch {
+	case s.Op == "pack" && len(s.Args) <= maxPoint:
+		return slices.Clone(s.Args)
+	case s.Op == "array.copy":
+		return u.points[first.ID]
+	case s.Op == "array.view" && s.Text == "i:":
+		for k := range u.columns[first.ID] {
+			elements = append(elements, u.compute(ir.OpLoad, first, s.Args[1], u.program.NewConst(types.Int, uint64(k))))
+		}
+	case s.Op == "array.map" || s.Op == "array.zip":
+		return u.elementwise(s.Text, s.Args)
+	}
+	return elements
+}
+
+// elementwise applies a kernel to numbers and points of one length, and gives nil for other operands.
+func (u *unpacker) elementwise(kernel string, operands []*ir.Var) (elements []*ir.Var) {
+	length := max(len(u.points[operands[0].ID]), len(u.points[operands[len(operands)-1].ID]))
+	if slices.ContainsFunc(operands, func(v *ir.Var) bool { return v.Type.IsObject() && len(u.points[v.ID]) != length }) {
+		return nil
+	}
+	for k := range length {
+		args := slices.Clone(operands)
+		for i, v := range operands {
+			if v.Type.IsObject() {
+				args[i] = u.points[v.ID][k]
+			}
+		}
+		elements = append(elements, u.compute(kernel, args...))
+	}
+	return elements
+}
+
+// number gives the number that s takes from points, or nil.
+func (u *unpacker) number(s *ir.Stmt) *ir.Var {
+	terms := u.points[s.Args[0].ID]
+	switch {
+	case terms == nil:
+		return nil
+	case s.Op == ir.OpLen:
+		return u.program.NewConst(types.Int, uint64(len(terms)))
+	case s.Op == ir.OpLoad && s.Args[1].Const && s.Args[1].Bits < uint64(len(terms)):
+		return terms[s.Args[1].Bits]
+	case s.Op == "array.matmul":
+		if terms = u.elementwise("mul.f", s.Args); terms == nil {
+			return nil
+		}
+	case s.Op != "array.reduce" || s.Text != "add.f" || len(s.Args) > 1:
+		return nil
+	}
+	sum := u.program.NewConst(types.Float, 0) // as the kernels start
+	for _, term := range terms {
+		sum = u.compute("add.f", sum, term)
+	}
+	return sum
+}
