@@ -55,11 +55,9 @@ func (c *checkCmd) Run(ctx context.Context) error {
 	if err := c.checkSlot(); err != nil {
 		return err
 	}
+	defer exitOnInterrupt(ctx)()
 	var failed error
 	for _, arg := range c.Files {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
 		line := checkLine{File: arg}
 		err := c.check(&line)
 		if line.OK, line.Diagnostics = err == nil, diagnosticsOf(arg, err); err != nil {

@@ -35,7 +35,7 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	instances, refused := c.instances(c.Instances, load.Options{Seed: c.Seed, Default: builtInSets(p), Kinds: p.Problems()})
+	instances, refused := c.instances(ctx, c.Instances, load.Options{Seed: c.Seed, Default: builtInSets(p), Kinds: p.Problems()})
 	if len(instances) == 0 {
 		return refused
 	}

@@ -48,11 +48,11 @@ func (c *evolveCmd) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	training, err := c.set(c.Train, evolve.DefaultTraining(c.Slot))
+	training, err := c.set(ctx, c.Train, evolve.DefaultTraining(c.Slot))
 	if err != nil {
 		return err
 	}
-	heldOut, err := c.set(c.Test, evolve.DefaultHeldOut(c.Slot))
+	heldOut, err := c.set(ctx, c.Test, evolve.DefaultHeldOut(c.Slot))
 	if err != nil {
 		return err
 	}
@@ -85,8 +85,8 @@ func (c *evolveCmd) settings() (s evolve.Settings, source synth.Source, err erro
 	return s, source, err
 }
 
-func (c *evolveCmd) set(args []string, fallback string) ([]problem.Instance, error) {
-	return c.instances(args, load.Options{Seed: c.Seed, Default: []string{fallback}, Kinds: []string{evolve.Kind(c.Slot)}})
+func (c *evolveCmd) set(ctx context.Context, args []string, fallback string) ([]problem.Instance, error) {
+	return c.instances(ctx, args, load.Options{Seed: c.Seed, Default: []string{fallback}, Kinds: []string{evolve.Kind(c.Slot)}})
 }
 
 // runEvolution takes a new or a resumed run to its end.

@@ -20,6 +20,7 @@ type genCmd struct {
 
 func (c *genCmd) Run(ctx context.Context) error {
 	var instances []problem.Instance
+	stop := exitOnInterrupt(ctx)
 	for _, text := range c.Specs {
 		spec, err := generate.Parse(text, c.Seed)
 		if err != nil {
@@ -27,6 +28,7 @@ func (c *genCmd) Run(ctx context.Context) error {
 		}
 		instances = append(instances, spec.Instances()...)
 	}
+	stop()
 	if err := os.MkdirAll(c.Out, 0o777); err != nil {
 		return err
 	}

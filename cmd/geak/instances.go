@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -34,7 +35,8 @@ func (f *instanceFlags) loadOptions(opts load.Options) load.Options {
 
 // instances loads INSTANCE arguments. Along with an error it returns those that were not refused,
 // so that a command may run them before it fails.
-func (f *instanceFlags) instances(args []string, opts load.Options) ([]problem.Instance, error) {
+func (f *instanceFlags) instances(ctx context.Context, args []string, opts load.Options) ([]problem.Instance, error) {
+	defer exitOnInterrupt(ctx)()
 	instances, err := load.Instances(args, f.loadOptions(opts))
 	if errors.Is(err, load.ErrSpec) {
 		return nil, usageError{err}

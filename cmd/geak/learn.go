@@ -42,7 +42,7 @@ type learnCmd struct {
 }
 
 func (c *learnCmd) Run(ctx context.Context) (err error) {
-	instances, err := c.instances(c.Instances, load.Options{Seed: c.Seed, Default: []string{"tsp:rue:150x2", "tsp:cluster:150x2"}})
+	instances, err := c.instances(ctx, c.Instances, load.Options{Seed: c.Seed, Default: []string{"tsp:rue:150x2", "tsp:cluster:150x2"}})
 	if err != nil {
 		return err
 	}

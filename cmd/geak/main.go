@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,7 +74,8 @@ func run(args []string) int {
 	if err != nil {
 		return exitStatus(usageError{err})
 	}
-	return exitStatus(cmd.Run(interruptible()))
+	err = cmd.Run(interruptible())
+	return exitStatus(cmp.Or(err, printFailure))
 }
 
 // parse shows kong only the command that is called, since reflecting on all of them would
@@ -103,6 +105,12 @@ func newParser(entries []commandEntry) *kong.Kong {
 		options = append(options, kong.DynamicCommand(e.name, e.help, "", e.command))
 	}
 	return kong.Must(&root, options...)
+}
+
+// exitOnInterrupt lets Ctrl-C end the process until stop is called. It is for long work that has
+// nothing to keep, such as reading instances.
+func exitOnInterrupt(ctx context.Context) (stop func() bool) {
+	return context.AfterFunc(ctx, func() { os.Exit(exitStatus(ctx.Err())) })
 }
 
 // unjoin lists the errors that errors.Join has put together.

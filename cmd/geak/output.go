@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -18,9 +19,15 @@ func safe(text string) string {
 	return strings.Join(lines, "\n")
 }
 
+// printFailure is the first error of printf, such as a full disk. It fails the command at its end.
+var printFailure error
+
 // printf writes a line of results to standard output.
 func printf(format string, args ...any) {
-	withoutProgress(func() { fmt.Println(safe(fmt.Sprintf(format, args...))) })
+	withoutProgress(func() {
+		_, err := fmt.Println(safe(fmt.Sprintf(format, args...)))
+		printFailure = cmp.Or(printFailure, err)
+	})
 }
 
 // notef writes a line of progress or diagnostics to standard error.

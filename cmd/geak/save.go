@@ -50,7 +50,7 @@ func (f *saveFlags) save(inst problem.Instance, solution problem.Solution) error
 	}
 	if f.SVG != "" && svg.Draws(inst) {
 		text, err := svg.Solution(inst, solution)
-		write(f.SVG, stem+".svg", []byte(text), err)
+		write(f.SVG, stem+".svg", text, err)
 	}
 	return errors.Join(failures...)
 }

@@ -93,7 +93,7 @@ func (c *solveCmd) Run(ctx context.Context) error {
 		}
 		jobs[c.With], options.Kinds = job, job.Kinds()
 	}
-	instances, refused := c.instances(c.Instances, options)
+	instances, refused := c.instances(ctx, c.Instances, options)
 	if len(instances) == 0 {
 		return refused
 	}

@@ -27,9 +27,12 @@ type verdict struct {
 	costFields
 }
 
-func (c *verifyCmd) Run(context.Context) error {
+func (c *verifyCmd) Run(ctx context.Context) error {
+	defer exitOnInterrupt(ctx)()
 	inst, err := load.One(c.Instance, c.loadOptions(load.Options{Seed: c.Seed, FixedEdges: true}))
-	if err != nil {
+	if errors.Is(err, load.ErrSpec) {
+		return usageError{err}
+	} else if err != nil {
 		return err
 	}
 	v := verdict{Instance: inst.Name(), Problem: inst.Kind()}

@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 )
 
-// matrixBudget bounds the bytes of the matrices that are kept: about 100 at n = 200. Without it,
+// matrixBudget bounds the bytes of the matrices that are kept: about 50 at n = 200. Without it,
 // a run over many instances would hold a matrix for each.
-const matrixBudget = 32 << 20
+const matrixBudget = 16 << 20
 
 // kept is the matrices that were built last, the oldest first.
 var kept struct {

@@ -11,23 +11,28 @@ func (m *Metric) Matrix() []float64 {
 	if m.rule == Explicit {
 		return m.weights
 	}
-	return m.matrix.get(func() []float64 { return m.dividedMatrix(1) })
+	return m.matrix.get(func() []float64 { return m.measure(1) })
 }
 
 // Scaled is the distance matrix as programs see it: Matrix over Scale.
 func (m *Metric) Scaled() []float64 {
-	return m.scaled.get(func() []float64 { return m.dividedMatrix(m.Scale()) })
+	return m.scaled.get(func() []float64 {
+		scale := m.Scale()
+		if m.Planar() {
+			return m.measure(scale)
+		}
+		scaled := slices.Clone(m.Matrix()) // Scale has just built it
+		for k := range scaled {
+			scaled[k] /= scale
+		}
+		return scaled
+	})
 }
 
-func (m *Metric) dividedMatrix(divisor float64) []float64 {
+// measure is the matrix of the distances between points, over a divisor.
+func (m *Metric) measure(divisor float64) []float64 {
 	n := m.n
 	matrix := make([]float64, n*n)
-	if !m.symmetric {
-		for k, w := range m.weights {
-			matrix[k] = w / divisor
-		}
-		return matrix
-	}
 	const tile = 32 // both halves of a tile stay in the cache
 	for top := 0; top < n; top += tile {
 		for left := top; left < n; left += tile {
