@@ -59,7 +59,7 @@ func generate(seed uint64, wildness int) string {
 	if g.IntN(50) == 0 {
 		body += ";" + g.expand('x', 2)
 	}
-	for _, name := range []string{"f1", "L0", "F0"} {
+	for _, name := range []string{"f1", "v0", "L0", "F0"} {
 		if strings.Contains(body, name) {
 			g.variables[name] = true
 		}

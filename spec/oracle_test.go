@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"geak/compile"
+	"geak/interp"
 )
 
 var update = flag.Bool("update", false, "write CPython's values into the scripts")
@@ -17,10 +20,7 @@ type pythonOutcome struct{ Output, Error string }
 
 // TestCPythonAgrees shows that the expectations are Python's, and not merely gk's.
 func TestCPythonAgrees(t *testing.T) {
-	python := os.Getenv("GEAK_PYTHON")
-	if python == "" {
-		t.Skip("GEAK_PYTHON names no Python with NumPy")
-	}
+	python := oracle(t)
 	for _, s := range readScripts(t) {
 		if name := filepath.Base(s.path); name == "differences.gk" || name == "refusals.gk" || name == "gk.gk" {
 			continue
@@ -64,4 +64,35 @@ func runPython(t *testing.T, python string, cases []testCase) (outcomes []python
 		t.Fatal(err)
 	}
 	return outcomes
+}
+
+// TestCPythonAgreesOnGeneratedPrograms leaves out those that fail under gk, since CPython has no fuel.
+func TestCPythonAgreesOnGeneratedPrograms(t *testing.T) {
+	python := oracle(t)
+	const main = `def main():
+    d = np.sqrt(np.arange(25.0).reshape(5, 5) * 7 % 11) / 3
+    for x in f(2, np.array([0, 1, 3, 4]), d):
+        print(float(x))
+`
+	m := interp.NewMachine()
+	var cases []testCase
+	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
+		program := generate(seed, 0) + main
+		if mark, text, _ := outcome(m, program, compile.Options{Unoptimised: true}); mark == "->" && !strings.Contains(program, "while True") {
+			cases = append(cases, testCase{program: program, expectation: expectation{want: text}})
+		}
+	}
+	for i, got := range runPython(t, python, cases) {
+		if c := cases[i]; !sameOutput(c.want, got.Output) {
+			t.Errorf("gk gives %s\nand CPython %+v\n%s", c.want, got, c.program)
+		}
+	}
+}
+
+func oracle(t *testing.T) string {
+	python := os.Getenv("GEAK_PYTHON")
+	if python == "" {
+		t.Skip("GEAK_PYTHON names no Python with NumPy")
+	}
+	return python
 }

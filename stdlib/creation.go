@@ -46,7 +46,7 @@ return a`),
 				return c.CallBuiltin("np.full_like", c.Args[0], c.Int(fill), c.Args[1])
 			}))
 	}
-	pairs("float64 float32 int64 int32 int16 int8 uint8 uint16 uint32 intp int_ bool_ bool integer floating number", func(name, _ string) {
+	pairs("float64 float32 float16 double int64 uint64 int32 int16 int8 uint8 uint16 uint32 intp int_ bool_ bool integer floating number", func(name, _ string) {
 		builtins = append(builtins, lowered("np."+name, "x", "an element type; all numbers have 64 bits", func(c *call) *value {
 			return check.NumPy(c.CallBuiltin("np.array", c.Args[0], c.Builtin(c.Name)))
 		}))
@@ -66,7 +66,7 @@ func dtype(c *call, i int, otherwise *types.Type) *types.Type {
 		}
 	}
 	if check.DType(named) == nil {
-		c.Errorf("type-mismatch", "use float, int or bool", "this is not an element type that gk has")
+		c.Errorf("type-mismatch", "use float, int or bool; a shape is one tuple, as in np.zeros((n, n))", "this is not an element type that gk has")
 	}
 	return check.DType(named)
 }

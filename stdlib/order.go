@@ -10,6 +10,7 @@ func orderBuiltins() []*Builtin {
 		lowered("np.sort", "a, axis=-1, kind=None", "a new array in ascending order", func(c *call) *value {
 			return alongLast(c, array(c, 0), c.Args[1], func(a *value) *value { return c.Do("array.sort", a.Type, a) })
 		}),
+		written("ndarray.partition", "a, kth, axis=-1", "partition in place", "a[:] = np.partition(a, kth, axis)"),
 		written("ndarray.sort", "a, axis=-1, kind=None", "sort in place", "a[:] = np.sort(a, axis)"),
 		method(lowered("np.argsort", "a, axis=-1, kind=None", "the indices that sort a; ties keep their order", func(c *call) *value {
 			return argsort(c, c.Args[1])

@@ -58,8 +58,10 @@ func randomBuiltins() []*Builtin {
 			chosen := c.CallBuiltin("random._distinct", count, c.Args[1])
 			return c.Collect(types.ListKind, c.Walk(chosen, func(_, i *value) *value { return at(i) }))
 		}),
-		written("random.choices", "population, weights=None, k=1", "a list of k items, drawn with replacement", `
+		written("random.choices", "population, weights=None, cum_weights=None, k=1", "a list of k items, drawn with replacement", `
 items = list(population)
+if cum_weights is not None:
+    weights = np.diff(cum_weights, prepend=0)
 if weights is None:
     return [random.choice(items) for _ in range(k)]
 if len(weights) != len(items):

@@ -10,7 +10,10 @@ func shapeBuiltins() []*Builtin {
 	shape := lowered("np.shape", "a", "the length of each axis", func(c *call) *value { return c.Tuple(shapeOf(c, c.Numeric(c.Args[0]))...) })
 	size := lowered("np.size", "a", "the number of elements", func(c *call) *value { return c.Size(c.Numeric(c.Args[0])) })
 	ndim := lowered("np.ndim", "a", "the number of axes", func(c *call) *value { return c.Int(int64(c.Numeric(c.Args[0]).Type.Rank)) })
-	transpose := method(lowered("np.transpose", "a", "a view with the axes reversed", func(c *call) *value {
+	transpose := method(lowered("np.transpose", "a, *axes", "a view with the axes reversed, or in the order given", func(c *call) *value {
+		if len(c.Args[1].Items) > 0 {
+			return permuted(c, c.Array(c.Args[0]), c.Args[1])
+		}
 		if a := c.Array(c.Args[0]); a.Type.Rank > 1 {
 			return c.Do("array.swapaxes", a.Type, a, c.Int(0), c.Int(-1))
 		}
@@ -20,11 +23,16 @@ func shapeBuiltins() []*Builtin {
 	return []*Builtin{
 		shape, size, ndim, transpose, elemType, alias("number.dtype", elemType),
 		property(alias("ndarray.shape", shape)), property(alias("ndarray.size", size)),
+		property(alias("number.shape", shape)), property(alias("number.size", size)), property(alias("number.ndim", ndim)),
 		property(alias("ndarray.ndim", ndim)), property(alias("ndarray.T", transpose)),
 		method(lowered("np.swapaxes", "a, axis1, axis2", "a view with two axes exchanged", axisView("array.swapaxes"))),
 		lowered("np.moveaxis", "a, source, destination", "a view with one axis moved", axisView("array.moveaxis")),
 		method(lowered("np.reshape", "a, *shape", "the same elements in another shape; one length may be -1", reshape)),
 		method(lowered("np.ravel", "a", "the elements as a vector", func(c *call) *value { return c.CallBuiltin("np.reshape", c.Args[0], c.Int(-1)) })),
+		property(lowered("ndarray.flat", "a", "the elements as a vector", func(c *call) *value { return c.CallBuiltin("np.ravel", c.Args[0]) })),
+		written("np.ndindex", "*shape", "each index of a matrix of this shape", `
+rows, columns = shape[0] if len(shape) == 1 else shape
+return ((i, j) for i in range(rows) for j in range(columns))`),
 		written("ndarray.flatten", "a", "a new vector of the elements", "return a.copy().ravel()"),
 		lowered("ndarray.tolist", "a", "the elements as nested lists", toList),
 		lowered("ndarray.item", "a", "the only element", func(c *call) *value { return single(c, 0) }),
@@ -108,10 +116,7 @@ func reshape(c *call) *value {
 	if a.Type.Rank == 0 {
 		a = array(c, 0)
 	}
-	if len(shape.Items) == 1 {
-		shape = shape.Items[0]
-	}
-	dims := lengths(c, shape)
+	dims := shapeArgument(c, shape)
 	if len(dims) == 0 {
 		c.Wrong(1, "a shape")
 	}
@@ -169,4 +174,33 @@ func expandDims(c *call) *value {
 	}
 	index := slices.Repeat([]*value{everything(c)}, int((axis+rank+1)%(rank+1)))
 	return c.Index(a, c.Tuple(append(index, c.None())...))
+}
+
+// shapeArgument reads lengths that are given as one tuple or as several arguments.
+func shapeArgument(c *call, gathered *value) []*value {
+	if len(gathered.Items) == 1 {
+		gathered = gathered.Items[0]
+	}
+	return lengths(c, gathered)
+}
+
+func permuted(c *call, a, axes *value) *value {
+	var order []int
+	for _, axis := range shapeArgument(c, axes) {
+		n, known := axis.ConstInt()
+		if !known {
+			n = -1
+		}
+		order = append(order, int(n))
+	}
+	places := []int{0, 1, 2}[:a.Type.Rank]
+	if !slices.Equal(slices.Sorted(slices.Values(order)), places) {
+		c.Errorf("not-constant", "write them out, as in (1, 0, 2)", "the axes must be literals that name each axis once")
+	}
+	for i, axis := range order {
+		if j := slices.Index(places, axis); j != i {
+			a, places[i], places[j] = c.CallBuiltin("np.swapaxes", a, c.Int(int64(i)), c.Int(int64(j))), places[j], places[i]
+		}
+	}
+	return a
 }

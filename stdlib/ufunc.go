@@ -54,7 +54,7 @@ func ufuncBuiltins() (builtins []*Builtin) {
 		})
 	}
 	add(1, "of each element, as a float", `sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan sinh cosh tanh fabs:abs
-		arcsin:asin arccos:acos arctan:atan arcsinh:asinh arccosh:acosh arctanh:atanh rint`,
+		arcsin:asin arccos:acos arctan:atan arcsinh:asinh arccosh:acosh arctanh:atanh asin acos atan rint`,
 		func(c *call, op string, x []*value) *value {
 			return c.Map(op, types.Float, c.Promoted(x[0], types.Float))
 		})
@@ -72,7 +72,7 @@ func ufuncBuiltins() (builtins []*Builtin) {
 			return c.Map(op, types.Bool, c.Promoted(x[0], types.Float))
 		})
 	add(2, "an operator on each pair of elements", `add:+ subtract:- multiply:* divide:/ true_divide:/ floor_divide:// mod:%
-		remainder:% power:** bitwise_and:& bitwise_or:| bitwise_xor:^`,
+		remainder:% power:** pow:** bitwise_and:& bitwise_or:| bitwise_xor:^`,
 		func(c *call, op string, x []*value) *value { return c.Binary(op, x[0], x[1]) })
 	add(2, "a comparison of each pair of elements", "less:< less_equal:<= greater:> greater_equal:>= equal:== not_equal:!=",
 		func(c *call, op string, x []*value) *value { return c.Compare(op, x[0], x[1]) })
@@ -83,7 +83,7 @@ func ufuncBuiltins() (builtins []*Builtin) {
 	add(2, "of each pair of elements; NaN wins", "minimum:min maximum:max", func(c *call, op string, x []*value) *value {
 		return c.Zip(op, types.Promote(x[0].Type.Scalar(), x[1].Type.Scalar()), x[0], x[1])
 	})
-	add(2, "of each pair of elements, as a float", "arctan2:atan2 hypot copysign logaddexp float_power:pow",
+	add(2, "of each pair of elements, as a float", "arctan2:atan2 atan2 hypot copysign logaddexp float_power:pow",
 		func(c *call, op string, x []*value) *value {
 			return c.Zip(op, types.Float, c.Promoted(x[0], types.Float), x[1])
 		})

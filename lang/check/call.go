@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"geak/lang/diag"
+	"geak/lang/format"
 	"geak/lang/ir"
 	"geak/lang/syntax"
 	"geak/lang/types"
@@ -174,7 +174,7 @@ func (c *Checker) bindArguments(def *syntax.Stmt, args arguments, fallback func(
 		}
 	}
 	if len(rest) > 0 {
-		c.Errorf("arguments", usage(def), "%s got %d too many arguments", def.Name, len(rest))
+		c.Errorf("arguments", usage(def), "%s got too many arguments", def.Name)
 	}
 	for k, name := range args.names {
 		i := slices.IndexFunc(def.Params, func(param *syntax.Param) bool { return param.Name == name })
@@ -199,7 +199,7 @@ func usage(def *syntax.Stmt) string {
 	var names []string
 	for _, param := range def.Params {
 		if names = append(names, param.Name); param.Default != nil {
-			names[len(names)-1] += "=..."
+			names[len(names)-1] += "=" + format.Expr(param.Default)
 		}
 	}
 	return "its parameters are (" + strings.Join(names, ", ") + ")"
@@ -226,11 +226,7 @@ func (c *Checker) Attribute(v *Value, name string) *Value {
 	}
 	b := library.method(owner, name)
 	if b == nil {
-		mend := diag.DidYouMean(name, library.members(owner))
-		if c.config.Library.method("ndarray", name) != nil {
-			mend = "make it an array with np.array(...)"
-		}
-		c.Errorf("unknown-name", mend, "%s has no attribute %s", article(v.Type), name)
+		c.unknownAttribute(v, library.members(owner), name)
 	}
 	if b.Property {
 		return c.callBuiltin(b, arguments{values: []*Value{v}})
@@ -241,20 +237,4 @@ func (c *Checker) Attribute(v *Value, name string) *Value {
 // setQueries are the methods of a set that the slot's nodes have in any form.
 var setQueries = map[string]bool{
 	"union": true, "intersection": true, "difference": true, "issubset": true, "issuperset": true, "isdisjoint": true,
-}
-
-func (c *Checker) unknownMember(path string) {
-	root, _, _ := strings.Cut(path, ".")
-	if !c.config.Library.has(root) {
-		c.Errorf("unknown-module", "write it with np, math, random and gk; see geak doc", "the module %s is not part of gk", root)
-	}
-	if c.config.Library.modules[path] {
-		c.Errorf("not-callable", "", "%s is a module, not a function", path)
-	}
-	dot := strings.LastIndexByte(path, '.')
-	mend := diag.DidYouMean(path[dot+1:], c.config.Library.members(path[:dot]))
-	if mend == "" {
-		mend = "write it with other functions, or with a loop; geak doc lists what there is"
-	}
-	c.Errorf("unknown-name", mend, "%s is not part of gk", path)
 }

@@ -19,9 +19,6 @@ func (c *Checker) Common(a, b *types.Type) *types.Type {
 // Convert widens v to a type that it was joined into.
 func (c *Checker) Convert(v *Value, t *types.Type) *Value {
 	switch {
-	case v.number != nil:
-		ones := slices.Repeat([]*Value{c.Int(1)}, t.Rank)
-		return c.Do("array.full", t, append([]*Value{c.Cast(v.number, t.Elem)}, ones...)...)
 	case v.Kind() == types.NoneKind:
 		return v.As(t)
 	case v.Kind() == types.OptionalKind || v.unsure:
@@ -34,6 +31,9 @@ func (c *Checker) Convert(v *Value, t *types.Type) *Value {
 			items[i] = c.Convert(item, t.Items[i])
 		}
 		return c.Tuple(items...)
+	case v.Type.IsNumber() && t.Kind == types.ArrayKind:
+		ones := slices.Repeat([]*Value{c.Int(1)}, t.Rank)
+		return c.Do("array.full", t, append([]*Value{c.Cast(v, t.Elem)}, ones...)...)
 	case v.iterator != nil:
 		return c.Convert(c.Stored(v), c.Common(c.Stored(v).Type, t))
 	case differs(v.Type, t):
@@ -49,7 +49,7 @@ func differs(from, to *types.Type) bool {
 	case from.Kind == types.NoneKind || from.Kind == types.UnknownKind:
 		return false
 	case to.Kind == types.ArrayKind:
-		return from.Elem.Kind != to.Elem.Kind
+		return from.IsNumber() || from.Elem.Kind != to.Elem.Kind
 	case to.Kind == types.TupleKind:
 		for i, item := range from.Items {
 			if differs(item, to.Items[i]) {

@@ -40,7 +40,7 @@ func (c *Checker) evaluate(e *syntax.Expr) *Value {
 		return c.chain(e, 0, c.expr(e.Args[0]))
 	case syntax.IfElse:
 		return c.choose(func(no *label) { c.test(e.Args[0], false, no) },
-			func() *Value { return c.expr(e.Args[1]) }, func() *Value { return c.expr(e.Args[2]) })
+			func() *Value { return c.arm(e.Args[1]) }, func() *Value { return c.arm(e.Args[2]) })
 	case syntax.Attribute:
 		return c.Attribute(c.expr(e.Args[0]), e.Text)
 	case syntax.Index:
@@ -61,6 +61,14 @@ func (c *Checker) evaluate(e *syntax.Expr) *Value {
 		return c.comprehension(e)
 	}
 	return c.literal(e)
+}
+
+// arm gives one side of a conditional expression.
+func (c *Checker) arm(e *syntax.Expr) *Value {
+	if c.frame.library != "" {
+		return c.expr(e)
+	}
+	return c.expr(e).stretching()
 }
 
 func (c *Checker) literal(e *syntax.Expr) *Value {

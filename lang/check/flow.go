@@ -33,11 +33,7 @@ func (c *Checker) grown(e env) env {
 }
 
 // label is a place further on that control may jump to.
-type label struct {
-	edges []edge
-	// broadcasts lets the edges bring a number and an array, as in "a / top if top > 0 else 0".
-	broadcasts bool
-}
+type label struct{ edges []edge }
 
 type edge struct {
 	jump  *ir.Stmt
@@ -71,9 +67,6 @@ func (c *Checker) bind(l *label) *Value {
 		*c.body, c.env = (*c.body)[:last], first.env
 		return first.value
 	}
-	if l.broadcasts {
-		c.broadcastNumbers(l.edges)
-	}
 	target := &ir.Stmt{Kind: ir.Label}
 	merged, phis := c.mergeEdges(l.edges, target)
 	for _, e := range l.edges {
@@ -82,19 +75,6 @@ func (c *Checker) bind(l *label) *Value {
 	c.env = merged[:len(merged)-1]
 	c.emit(target)
 	return merged[len(merged)-1]
-}
-
-// broadcastNumbers makes a number that meets an array count as an array of one element.
-func (c *Checker) broadcastNumbers(edges []edge) {
-	rank := 0
-	for _, e := range edges {
-		rank = max(rank, e.value.Type.Rank)
-	}
-	for i, e := range edges {
-		if rank > 0 && e.value.Type.IsNumber() {
-			edges[i].value = &Value{Type: types.Array(e.value.Type, rank), number: e.value}
-		}
-	}
 }
 
 // phi is a variable, or the edges' value, that differs between the paths into a label or loop.
@@ -184,10 +164,11 @@ func (c *Checker) spread(args []*ir.Var, v, like *Value) []*ir.Var {
 
 // meeting sums up the values that one variable has on several paths.
 type meeting struct {
-	typ           *types.Type
-	numpy, unsure bool
-	nodes         bool
-	fault         string
+	typ                  *types.Type
+	numpy, unsure        bool
+	nodes                bool
+	stretches, wasNumber bool
+	fault                string
 }
 
 func (m *meeting) add(c *Checker, v *Value) {
@@ -203,6 +184,7 @@ func (m *meeting) add(c *Checker, v *Value) {
 		m.fault = "another function or iterator on each path"
 	default:
 		m.numpy, m.unsure, m.nodes = m.numpy || !v.plain, m.unsure || v.unsure, m.nodes || v.nodes
+		m.stretches, m.wasNumber = m.stretches || v.stretches, m.wasNumber || v.wasNumber || v.Type.IsNumber()
 		m.addType(c, v.Type)
 	}
 }
@@ -212,6 +194,8 @@ func (m *meeting) addType(c *Checker, t *types.Type) {
 	case m.fault != "":
 	case m.typ == nil:
 		m.typ = t
+	case m.stretches && m.typ.IsNumber() && t.Rank > 0, m.stretches && m.typ.Rank > 0 && t.IsNumber():
+		m.typ = types.Array(types.Promote(m.typ.Scalar(), t.Scalar()), max(m.typ.Rank, t.Rank))
 	case c.Join(m.typ, t) == nil:
 		m.fault = fmt.Sprintf("%s on one path and %s on another", article(m.typ), article(t))
 	default:
@@ -235,6 +219,9 @@ func (m *meeting) settle(c *Checker, outs *[]*ir.Var) *Value {
 		return tuple
 	}
 	v := &Value{Type: m.typ, Var: c.program.NewVar(m.typ), plain: !m.numpy, unsure: m.unsure, nodes: m.nodes}
+	if isArray(v) {
+		v.stretches, v.wasNumber = m.stretches, m.wasNumber
+	}
 	*outs = append(*outs, v.Var)
 	return v
 }
@@ -254,7 +241,7 @@ func (c *Checker) Choose(cond *Value, then, otherwise func() *Value) *Value {
 }
 
 func (c *Checker) choose(test func(no *label), then, otherwise func() *Value) *Value {
-	no, end := label{}, label{broadcasts: true}
+	var no, end label
 	c.reachable(func() { test(&no) })
 	c.reachable(func() { c.jump(&end, then()) })
 	c.bind(&no)

@@ -154,7 +154,9 @@ func (c *Checker) Collect(kind types.Kind, v *Value) *Value {
 // Unpack gives the n items of v.
 func (c *Checker) Unpack(v *Value, n int) []*Value {
 	items := make([]*Value, n)
-	if v = c.Present(v); v.Kind() != types.TupleKind {
+	if v = c.Present(v); v.Type.IsNumber() {
+		c.Errorf("type-mismatch", "for places with items, use enumerate; for a dict's pairs, .items()", "%s cannot be unpacked into %d names", article(v.Type), n)
+	} else if v.Kind() != types.TupleKind {
 		count, at := c.Places(v)
 		c.Require(c.Compare("==", count, c.Int(int64(n))), "the number of values to unpack does not match the number of names")
 		for i := range items {

@@ -165,6 +165,10 @@ func (c *Checker) power(a, b *Value) *Value {
 // update gives a after a op= b, which changes an array, list or set in place.
 func (c *Checker) update(op string, a, b *Value) *Value {
 	switch a = c.Present(a); {
+	case a.wasNumber && isArray(a): // a number is replaced, not changed
+		array := &Value{Type: a.Type, Var: a.Var}
+		return c.Choose(c.Compare("==", c.Size(a), c.Int(1)),
+			func() *Value { return c.Binary(op, array, b) }, func() *Value { return c.update(op, array, b) })
 	case isArray(a) && op != "@" && b.Kind() != types.SetKind:
 		b = c.Numeric(b)
 		name, elem := c.arithmetic(op, a.Type.Elem, b.Type.Scalar(), true)

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"geak/lang/diag"
 	"geak/lang/syntax"
 	"geak/lang/types"
 )
@@ -107,7 +106,11 @@ func (c *Checker) assignName(name string, v *Value) {
 	if v != nil && v.Kind() == types.NoneKind && c.frame.library == "" {
 		v = &Value{Type: v.Type, Var: v.Var, plain: true, named: true}
 	}
-	c.set(c.variable(owner.site, name), v)
+	id := c.variable(owner.site, name)
+	if old := c.env.get(id); v != nil && old != nil && old.Type.IsNumber() && c.frame.library == "" {
+		v = v.stretching()
+	}
+	c.set(id, v)
 }
 
 func (c *Checker) lookup(name string) *Value {
@@ -139,35 +142,13 @@ func (c *Checker) predeclared(name string) *Value {
 	if c.config.Library.has(name) && !methodOwner(name) && (name[0] != '_' || c.frame.library != "") {
 		return c.member(name)
 	}
-	known := c.config.Library.members("")
-	for f := c.frame; f != nil; f = f.parent {
-		known = append(known, f.locals...)
-	}
-	if mend, banned := refusals[name]; banned {
-		c.Errorf("unsupported", mend, "%s is not part of gk", name)
-	}
-	c.Errorf("unknown-name", diag.DidYouMean(name, known), "%s is not defined", name)
+	c.unknownName(name)
 	return nil
 }
 
 // methodOwner reports whether name only groups methods in the library.
 func methodOwner(name string) bool {
 	return name == "ndarray" || name == "sequence" || name == "number"
-}
-
-const (
-	noHost       = "a program computes only from its arguments"
-	noReflection = "write the code or the name itself"
-	// NoStrings is the mend for any attempt to build a string.
-	NoStrings = "gk does not build strings: use numbers or tuples as keys, and print(a, b)"
-)
-
-var refusals = map[string]string{
-	"open": noHost, "input": noHost, "exit": noHost, "__import__": noHost, "os": noHost, "time": noHost,
-	"eval": noReflection, "exec": noReflection, "compile": noReflection, "getattr": noReflection,
-	"setattr": noReflection, "hasattr": noReflection, "globals": noReflection, "locals": noReflection,
-	"vars": noReflection, "type": "use isinstance", "id": "compare values with ==",
-	"repr": NoStrings, "format": NoStrings,
 }
 
 // member gives a module, function or constant of the library.

@@ -13,13 +13,16 @@ type Value struct {
 	Var   *ir.Var  // where it is at run time; nil if it is known item by item, or is static
 	Items []*Value // of a tuple that was not packed, or the bounds of a slice
 
-	number  *Value   // the one element of an array that Convert has yet to make
 	literal []*Value // the items of a list that was written out, until it is given a name
 
 	plain  bool // certainly a Python number and not NumPy's, so dividing it by zero is an error
 	nodes  bool // the slot's node list, which is true unless empty even as an array
 	named  bool // a None that was read from a variable, and so is no np.newaxis
 	unsure bool // it holds None if its variable was never assigned
+	// stretches is set for an array that may meet a number, as after "total = 0" or in "a if ok else 0".
+	// The number then counts as an array of one element.
+	stretches bool
+	wasNumber bool // it did meet one
 
 	// A static value exists only in the checker.
 	path     string // a module or builtin
@@ -50,7 +53,7 @@ func (v *Value) IsStatic() bool {
 			return true
 		}
 	}
-	return v.Var == nil && v.number == nil && v.Kind() != types.TupleKind
+	return v.Var == nil && v.Kind() != types.TupleKind
 }
 
 // same reports whether two values, either of which may be nil, are one value or one builtin.
@@ -158,10 +161,20 @@ func (v *Value) withPlain(plain bool) *Value {
 	return &changed
 }
 
+// stretching lets v, if it is an array, meet a number.
+func (v *Value) stretching() *Value {
+	if !isArray(v) || v.stretches {
+		return v
+	}
+	changed := *v
+	changed.stretches = true
+	return &changed
+}
+
 // As gives v another type that is stored in the same way.
 func (v *Value) As(t *types.Type) *Value {
 	if v.Type == t && !v.unsure {
 		return v
 	}
-	return &Value{Type: t, Var: v.Var, plain: v.plain, nodes: v.nodes}
+	return &Value{Type: t, Var: v.Var, plain: v.plain, nodes: v.nodes, stretches: v.stretches, wasNumber: v.wasNumber}
 }
