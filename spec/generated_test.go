@@ -23,11 +23,15 @@ var (
 	firstSeed = flag.Uint64("first", 0, "the seed of the first generated program")
 )
 
-const (
-	generatedFuel   = 400_000
-	generatedMemory = 1 << 20
-	maxReports      = 5
-)
+const maxReports = 5
+
+// sizeFor gives lengths on both sides of those at which the machine changes its method.
+func sizeFor(seed uint64) int {
+	if seed%50 == 0 {
+		return 270
+	}
+	return []int{5, 11, 21}[seed%3]
+}
 
 var generatedSlot = &compile.Slot{
 	Name: "generated",
@@ -70,7 +74,8 @@ func solve(m *interp.Machine, program *compile.Program, n int) (t trace, err err
 	for i := range nodes {
 		nodes[i] = int64(i)
 	}
-	m.Reset(program.Code, interp.Config{Fuel: generatedFuel, Memory: generatedMemory})
+	limits := interp.Config{Fuel: int64(400_000 + 60*n*n), Memory: int64(1<<20 + 100*n*n)}
+	m.Reset(program.Code, limits)
 	m.SetFloats(2, d, n, n)
 	for step := 0; step < 3 && t.failure == nil; step++ {
 		m.SetInt(0, nodes[2*step%len(nodes)])
@@ -82,7 +87,7 @@ func solve(m *interp.Machine, program *compile.Program, n int) (t trace, err err
 		}
 	}
 	switch {
-	case m.FuelUsed() > generatedFuel:
+	case m.FuelUsed() > limits.Fuel:
 		return t, fmt.Errorf("it used %d units of fuel", m.FuelUsed())
 	case !slices.Equal(d, distances(n)):
 		return t, errors.New("it changed the host's matrix")
@@ -123,7 +128,7 @@ func testGenerated(t *testing.T, wildness int) {
 	var accepted, heap uint64
 	for seed := *firstSeed; seed < *firstSeed+*programs && reports < maxReports; seed++ {
 		text, start := generate(seed, wildness), time.Now()
-		refusal, fault := compareBuilds(m, text, []int{5, 9, 21}[seed%3])
+		refusal, fault := compareBuilds(m, text, sizeFor(seed))
 		if slowest = max(slowest, time.Since(start)); refusal == nil {
 			accepted++
 		} else if wildness == 0 {

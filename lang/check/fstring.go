@@ -36,7 +36,7 @@ func (c *Checker) splitFString(e *syntax.Expr) (parts []*syntax.Expr) {
 
 func (c *Checker) parseField(field string) *syntax.Expr {
 	for end := len(field); end > 0; end = strings.LastIndexAny(field[:end], ":!=") {
-		c.spend(end)
+		c.spend(100 + 4*end)
 		if value, err := syntax.ParseExpr(field[:end]); err == nil {
 			value.Walk(func(part *syntax.Expr) bool {
 				part.Pos.Line = 0 // so that a fault is shown at the call

@@ -56,6 +56,7 @@ func (c *Checker) unknownName(name string) {
 	for f := c.frame; f != nil; f = f.parent {
 		known = append(known, f.locals...)
 	}
+	c.spend(500 + 4*len(known))
 	mend := diag.DidYouMean(name, append(known, library.members("")...))
 	switch {
 	case name == "torch" || name == "scipy" || name == "nx" || name == "sklearn":
@@ -70,6 +71,7 @@ func (c *Checker) unknownName(name string) {
 
 // unknownMember refuses a dotted name that the library lacks.
 func (c *Checker) unknownMember(path string) {
+	c.spend(500)
 	library := c.config.Library
 	root, _, _ := strings.Cut(path, ".")
 	dot := strings.LastIndexByte(path, '.')
@@ -87,6 +89,7 @@ func (c *Checker) unknownMember(path string) {
 
 // unknownAttribute refuses a name that is not among the attributes of v.
 func (c *Checker) unknownAttribute(v *Value, attributes []string, name string) {
+	c.spend(500)
 	has := func(owner string) bool { return c.config.Library.method(owner, name) != nil }
 	mend := diag.DidYouMean(name, attributes)
 	switch kind := v.Kind(); {

@@ -13,7 +13,7 @@ func Suggest(name string, known []string) string {
 	}
 	best, least := "", (len(name)+1)/3+1
 	for _, candidate := range known {
-		if candidate == name || len(candidate) > 2*longestName {
+		if candidate == name || max(len(candidate)-len(name), len(name)-len(candidate)) > least {
 			continue
 		}
 		d := editDistance(strings.ToLower(name), strings.ToLower(candidate))

@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"fmt"
+
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 )
@@ -216,6 +218,9 @@ func (p *exprParser) parameters(end string) []*Param {
 			fail(p.Peek().Pos, codeUnsupported, "gk has no *args, **kwargs, or * and / markers", "name each parameter, or pass a list")
 		}
 		name := p.name()
+		if len(list) == MaxParameters {
+			fail(name.Pos, codeTooLarge, fmt.Sprintf("a function has at most %d parameters", MaxParameters), "pass a list")
+		}
 		param := &Param{Pos: position(name.Pos), Name: name.Value}
 		if end == ")" && p.accept(":") {
 			param.Annotation = p.value()

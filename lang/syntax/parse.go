@@ -16,6 +16,7 @@ import (
 const (
 	MaxBytes      = 2 << 20
 	MaxTokens     = 500_000
+	MaxParameters = 255
 	MaxBlockDepth = 100 // each elif counts as a level
 	MaxExprDepth  = 200 // each link of a chain, such as a + b + c, counts as a level
 )

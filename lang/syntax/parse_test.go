@@ -217,6 +217,7 @@ func TestLimits(t *testing.T) {
 		fmt.Fprintf(&nested, "%*sif a:\n", i, "")
 	}
 	checkFault(t, nested.String(), "too-deep", "more than 100 deep")
+	checkFault(t, "lambda "+strings.Repeat("a, ", many)+": 0", "too-large", "255 parameters")
 	checkFault(t, strings.Repeat("#", syntax.MaxBytes+1), "too-large", "2 MiB")
 	checkFault(t, strings.Repeat("a\n", syntax.MaxTokens), "too-large", "tokens")
 	mustParse(t, "x = "+strings.Repeat("a + ", syntax.MaxExprDepth-1)+"a")
