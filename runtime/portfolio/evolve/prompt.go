@@ -3,25 +3,26 @@ package evolve
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"geak/runtime/synth"
 )
 
 // prompt is the dot of the templates. docs/models.md describes it for those who write their own.
 type prompt struct {
-	Slot        string
-	Operation   string
-	Number      int // of the candidate, from 1
-	Nodes       int // in the largest training instance
-	Millis      int // about how long one solve of that size may take
-	Instances   int // in the training set
-	Perturbed   bool
-	ByGap       bool
-	Parents     []shown // the better first
-	Population  []shown
-	History     []move
-	Reflection  string
-	Reflections []string
+	Slot                string
+	Operation           string
+	Number              int    // of the candidate, from 1
+	Nodes               int    // in the largest training instance
+	LoopSteps, Elements string // amounts of work that its fuel safely pays for
+	Instances           int    // in the training set
+	Perturbed           bool
+	ByGap               bool
+	Parents             []shown // the better first
+	Population          []shown
+	History             []move
+	Reflection          string
+	Reflections         []string
 }
 
 // shown is a program as a prompt quotes it.
@@ -51,12 +52,25 @@ func (r *run) describe(p *proposal, slot *slot, number int) {
 	for _, t := range r.training {
 		q.Nodes = max(q.Nodes, t.Size())
 	}
-	q.Millis = int(max(1, r.fuelFor(q.Nodes)/1e6))
+	// A model fills the budget that it is told, and guesses low, so these leave a margin of about four.
+	q.LoopSteps, q.Elements = roughly(r.fuelFor(q.Nodes)/100), roughly(r.fuelFor(q.Nodes)/5)
 	for _, parent := range p.parents {
 		s := show(parent)
 		s.Wins = wins(parent, p.parents)
 		q.Parents = append(q.Parents, s)
 	}
+}
+
+// roughly words a count by its first digit.
+func roughly(count int64) string {
+	unit := int64(1)
+	for count/unit >= 10 {
+		unit *= 10
+	}
+	if count = count / unit * unit; count >= 1e6 {
+		return fmt.Sprint(count/1e6, " million")
+	}
+	return fmt.Sprint(count)
 }
 
 // ask puts a question of a strategy's own to the model and waits. It returns "" if no answer came.
