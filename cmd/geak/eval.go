@@ -35,7 +35,7 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	instances, refused := c.instances(ctx, c.Instances, load.Options{Seed: c.Seed, Default: builtInSets(p), Kinds: p.Problems()})
+	instances, refused := c.instances(ctx, c.Instances, load.Options{Seed: c.Seed, Default: builtInSets(p.Problems()), Kinds: p.Problems()})
 	if len(instances) == 0 {
 		return refused
 	}
@@ -58,9 +58,9 @@ func (c *evalCmd) open() (*runnable.Program, error) {
 	return nil, usagef("%s is a %s: run it with 'geak solve --with %s'", c.Program, p.Kind, c.Program)
 }
 
-// builtInSets has a set for each problem that the program runs on.
-func builtInSets(p *runnable.Program) (specs []string) {
-	if kinds := p.Problems(); len(kinds) == 1 {
+// builtInSets has a set for each kind of problem that a program runs on.
+func builtInSets(kinds []string) (specs []string) {
+	if len(kinds) == 1 {
 		return []string{generate.Default(kinds[0])}
 	}
 	return generate.Sampler()

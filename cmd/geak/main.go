@@ -40,6 +40,7 @@ func commands() []commandEntry {
 		{"resume", "Go on with a run of evolve or learn.", &resumeCmd{}},
 		{"prompts", "Write the prompts for models as templates to edit.", &promptsCmd{}},
 		{"query", "Ask a snapshot about its paths, roles, edges and rules.", &queryCmd{}},
+		{"compare", "Compare solvers over instances and seeds, with paired tests.", &compareCmd{}},
 		{"report", "Write an HTML page about a run.", &reportCmd{}},
 		{"worker", "Take evaluations from a NATS server.", &workerCmd{}},
 		{"completion", "Print the script that makes a shell complete geak's words.", &completionCmd{}},

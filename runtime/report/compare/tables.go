@@ -45,6 +45,9 @@ func (s Summary) cells(decimals int) []table.Cell {
 	if s.Leading {
 		gap = gap.Bold()
 	}
+	if math.Abs(*s.Cost) >= 1e5 {
+		return []table.Cell{table.Float(*s.Cost, 0), gap}
+	}
 	return []table.Cell{table.Number(*s.Cost), gap}
 }
 
@@ -59,14 +62,12 @@ func gapDecimals(groups []Group) int {
 }
 
 // LongTable has a row for each group and contender, as programs like to read results.
-func LongTable(groups []Group) *table.Table {
+func LongTable(summaries []Summary) *table.Table {
 	t := table.New("group", "contender", "runs", "failed", "cost", "cost_sd", "gap", "gap_sd", "seconds", "leading")
-	for _, g := range groups {
-		for _, s := range g.Summaries {
-			t.Add(table.Text(s.Group), table.Text(s.Contender), table.Int(s.Runs), table.Int(s.Failed),
-				table.Number(orNaN(s.Cost)), table.Number(orNaN(s.CostSD)), table.Percent(orNaN(s.Gap), 3), table.Float(orNaN(s.GapSD), 3),
-				table.Float(s.Seconds, 3), table.Text(strconv.FormatBool(s.Leading)))
-		}
+	for _, s := range summaries {
+		t.Add(table.Text(s.Group), table.Text(s.Contender), table.Int(s.Runs), table.Int(s.Failed),
+			table.Number(orNaN(s.Cost)), table.Number(orNaN(s.CostSD)), table.Percent(orNaN(s.Gap), 3), table.Float(orNaN(s.GapSD), 3),
+			table.Float(s.Seconds, 3), table.Text(strconv.FormatBool(s.Leading)))
 	}
 	return t
 }

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,8 @@ import (
 	"geak/runtime/operator"
 	"geak/runtime/problem"
 	"geak/runtime/problem/generate"
+	"geak/runtime/problem/nas"
+	"geak/runtime/problem/nas/nastest"
 	"geak/runtime/problem/problemtest"
 	"geak/runtime/synth"
 	"geak/runtime/synth/builtin/grammar"
@@ -60,11 +63,35 @@ func operatorTarget(t *testing.T, phase string) target {
 	}}
 }
 
+func architectureTarget(t *testing.T) target {
+	tables, err := nas.Parse([]byte(nastest.Cells()), "cells", "one", nas.Validation)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return target{"architecture", nas.Slot(), nil, []problem.Instance{tables[0]}, func(source string) eval.Job { return trial(source) }}
+}
+
+// trial is the job of calling an operator on architectures once.
+type trial string
+
+func (trial) Kind() string { return "trial" }
+
+func (source trial) Run(_ context.Context, _ *eval.Worker, inst problem.Instance, seed uint64) eval.Result {
+	program, err := compile.Source(string(source), nas.Slot(), compile.Options{})
+	if err == nil {
+		_, err = operator.Try(program, inst, seed, 0)
+	}
+	if err != nil {
+		return eval.Failed(err)
+	}
+	return eval.Result{}
+}
+
 func targets(t *testing.T) (all []target) {
 	for _, slot := range backbone.Slots() {
 		all = append(all, routingTarget(t, slot.Name))
 	}
-	return append(all, operatorTarget(t, "restart"), operatorTarget(t, "refine"), operatorTarget(t, "explore"))
+	return append(all, architectureTarget(t), operatorTarget(t, "restart"), operatorTarget(t, "refine"), operatorTarget(t, "explore"))
 }
 
 // failure says why a program does not run on the target's instances, or "".
