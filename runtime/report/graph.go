@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"html/template"
 	"math"
-	"slices"
+	"strconv"
 
 	"geak/runtime/graph/query"
 	"geak/runtime/graph/snapshot"
@@ -14,9 +14,9 @@ import (
 const (
 	shownPaths = 10
 	// A role's likeliest edges are drawn, and any other that is this likely. The heat map holds them all.
-	shownEdges, shownProbability = 2, 0.2
+	shownEdges, shownProbability = 3, 0.25
 
-	roleWidth, roleHeight, rolePitch = 152.0, 28.0, 58.0
+	ringWidth, roleRadius = 600.0, 13.0
 )
 
 type graphSection struct {
@@ -60,58 +60,63 @@ func pheromoneMap(s *snapshot.Snapshot) template.HTML {
 	}.String())
 }
 
-// roleGraph draws each category as a column of roles.
+// roleGraph sets the roles on a ring, so that no edge passes behind one.
 func roleGraph(s *snapshot.Snapshot) template.HTML {
 	schema := s.Schema
-	pitch := max(roleWidth+56, chartWidth/float64(len(schema.Categories)))
-	heights, places := make([]float64, len(schema.Categories)), make([]svg.Point, len(schema.Roles))
-	for i, role := range schema.Roles {
-		heights[role.Category] += rolePitch
-		places[i] = svg.Point{X: pitch * (float64(role.Category) + 0.5), Y: heights[role.Category]}
+	radius := max(190, 14*float64(len(schema.Roles)))
+	centre := svg.Point{X: chartWidth / 2, Y: radius + 24}
+	c := svg.New(chartWidth, 2*centre.Y, "Roles and their likeliest edges")
+	places := make([]svg.Point, len(schema.Roles))
+	for i := range places {
+		sin, cos := math.Sincos(2 * math.Pi * (float64(i) + 0.5) / float64(len(places)))
+		places[i] = svg.Point{X: centre.X + ringWidth/2*sin, Y: centre.Y - radius*cos}
 	}
-	c := svg.New(pitch*float64(len(heights)), slices.Max(heights)+rolePitch/2, "Roles and their likeliest edges")
 	for i, category := range schema.Categories {
-		c.Text(svg.Point{X: pitch * (float64(i) + 0.5), Y: 16}, svg.Middle, svg.Paint{Fill: svg.Color(i)}, category.Name)
+		c.Text(svg.Point{X: 4, Y: 12 + 18*float64(i)}, svg.Start, svg.Paint{Fill: svg.Color(i)}, "● "+category.Name)
 	}
 	rows := query.Edges(s)
 	for i, e := range s.Edges {
-		if e.From != snapshot.Start && likely(rows, rows[i]) {
+		if e.From != snapshot.Start && !schema.Forbids(e.From, e.To) && likely(rows, rows[i]) {
 			p := rows[i].Probability
-			paint := svg.Paint{Stroke: svg.Color(schema.Roles[e.From].Category), Width: 0.8 + 4*p, Fade: 0.6 * (1 - p), Dashed: e.When != nil}
-			c.Tip(edgeTip(rows[i]), func() { drawEdge(c, paint, places[e.From], places[e.To]) })
+			paint := svg.Paint{Stroke: svg.Color(schema.Roles[e.From].Category), Width: 0.6 + 6*p, Fade: 0.5 * (1 - p), Dashed: e.When != nil}
+			c.Tip(edgeTip(rows[i]), func() { drawEdge(c, paint, places[e.From], places[e.To], centre) })
 		}
 	}
 	for i, role := range query.Roles(s) {
-		tip := fmt.Sprintf("%s: %d operators, %d uses, %s of them successful", role.Role, role.Operators, role.Uses, percent(100*role.Success))
-		c.Tip(tip, func() {
-			corner := svg.Point{X: places[i].X - roleWidth/2, Y: places[i].Y - roleHeight/2}
-			c.Rect(corner, roleWidth, roleHeight, 8, svg.Paint{Fill: svg.Color(schema.Roles[i].Category)})
-			c.Text(places[i], svg.Middle, svg.Paint{Fill: "#fff"}, svg.Shorten(role.Role, 22))
-		})
+		drawRole(c, role, svg.Color(schema.Roles[i].Category), places[i])
 	}
 	return picture(c.String())
+}
+
+func drawRole(c *svg.Canvas, role query.Role, color string, at svg.Point) {
+	anchor, label := svg.Start, svg.Point{X: at.X + roleRadius + 8, Y: at.Y}
+	if at.X < chartWidth/2 {
+		anchor, label.X = svg.End, at.X-roleRadius-8
+	}
+	c.Tip(fmt.Sprintf("%s: %d uses, %s of them successful", role.Role, role.Uses, percent(100*role.Success)), func() {
+		c.Circle(at, roleRadius, svg.Paint{Fill: color})
+		c.Text(at, svg.Middle, svg.Paint{Fill: "#fff"}, strconv.Itoa(role.Operators))
+		c.Text(label, anchor, svg.Paint{Fill: svg.Ink}, svg.Shorten(role.Role, 30))
+	})
 }
 
 func likely(all []query.Edge, e query.Edge) bool {
 	ahead := 0
 	for _, rival := range all {
-		if rival.From == e.From && (rival.Probability > e.Probability || rival.Probability == e.Probability && rival.To < e.To) {
+		if rival.From == e.From && rival.Verdict != query.Forbidden && (rival.Probability > e.Probability || rival.Probability == e.Probability && rival.To < e.To) {
 			ahead++
 		}
 	}
 	return ahead < shownEdges || e.Probability >= shownProbability
 }
 
-// drawEdge joins the facing sides of two roles. Within a column it bows out: to the right going
-// down, and to the left going up.
-func drawEdge(c *svg.Canvas, paint svg.Paint, from, to svg.Point) {
-	leave, arrive := math.Copysign(1, to.X-from.X), math.Copysign(1, from.X-to.X)
-	reach := (math.Abs(to.X-from.X) - roleWidth) / 2
-	if from.X == to.X {
-		leave = math.Copysign(1, to.Y-from.Y)
-		arrive, reach = leave, 24+math.Abs(to.Y-from.Y)/8
+// drawEdge bows toward the centre, and a little to its own right, which parts it from the edge back.
+func drawEdge(c *svg.Canvas, paint svg.Paint, from, to, centre svg.Point) {
+	const pull, swerve = 0.45, 0.09
+	bend := svg.Point{
+		X: (1-pull)*(from.X+to.X)/2 + pull*centre.X - swerve*(to.Y-from.Y),
+		Y: (1-pull)*(from.Y+to.Y)/2 + pull*centre.Y + swerve*(to.X-from.X),
 	}
-	start := svg.Point{X: from.X + leave*roleWidth/2, Y: from.Y + 6}
-	end := svg.Point{X: to.X + arrive*(roleWidth/2+1), Y: to.Y - 6}
-	c.Arrow(paint, start, svg.Point{X: start.X + leave*reach, Y: start.Y}, svg.Point{X: end.X + arrive*reach, Y: end.Y}, end)
+	short := (roleRadius + 2) / max(math.Hypot(bend.X-to.X, bend.Y-to.Y), 1)
+	c.Arrow(paint, from, bend, svg.Point{X: to.X + short*(bend.X-to.X), Y: to.Y + short*(bend.Y-to.Y)})
 }

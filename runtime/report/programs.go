@@ -22,7 +22,7 @@ type programEntry struct {
 	Slot        string         `json:"slot"`
 	Phase       int            `json:"phase"`
 	Operation   string         `json:"operation"`
-	Parents     []int          `json:"parents,omitempty"`
+	Parents     []string       `json:"parents,omitempty"`
 	Origin      string         `json:"origin"`
 	Status      journal.Status `json:"status"`
 	Fitness     *float64       `json:"fitness,omitempty"`
@@ -62,16 +62,11 @@ func (v *view) programs() programData {
 	d := programData{index: map[string]int{}, Programs: make([]programEntry, len(v.Candidates))}
 	for i, c := range v.Candidates {
 		p := programEntry{
-			ID: c.ID, Slot: c.Slot, Phase: c.Phase, Operation: c.Operation, Origin: c.Origin, Status: c.Status,
+			ID: c.ID, Slot: c.Slot, Phase: c.Phase, Operation: c.Operation, Parents: c.Parents, Origin: c.Origin, Status: c.Status,
 			Description: d.intern(c.Description), Source: d.intern(c.Source), Failure: d.intern(c.Failure),
 		}
-		if c.Status == journal.OK {
+		if c.Status == journal.OK && !v.learns() {
 			p.Fitness = &c.Fitness
-		}
-		for _, parent := range c.Parents {
-			if at, known := v.order[parent]; known {
-				p.Parents = append(p.Parents, at)
-			}
 		}
 		d.Programs[i] = p
 	}

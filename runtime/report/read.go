@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"geak/runtime/graph/learn"
 	"geak/runtime/graph/snapshot"
 	"geak/runtime/journal"
 	"geak/runtime/program"
@@ -22,7 +23,7 @@ func Read(dir string) (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
-	source, err := program.Load(filepath.Join(dir, "snapshot.gk"))
+	source, err := program.Load(filepath.Join(dir, learn.SnapshotFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return Run{Log: log}, nil
 	}

@@ -95,13 +95,16 @@ func (v *view) convergence() template.HTML {
 	tried := svg.Series{Name: "each program alone", Mark: svg.Haze, Color: "#8f9aa8"}
 	best := svg.Series{Name: "result, on the current training set", Color: svg.Color(0)}
 	initial := svg.Series{Name: "result, on the first training set", Color: svg.Color(1)}
+	if v.learns() {
+		best.Name = "the searches of each pheromone update"
+	}
 	for i, step := range v.Steps {
 		x := float64(step.Evaluations)
 		best.Points = append(best.Points, svg.Point{X: x, Y: step.Best})
 		if step.Initial != 0 && (step.Initial != step.Best || len(initial.Points) > 0) {
 			initial.Points = append(initial.Points, svg.Point{X: x, Y: step.Initial})
 		}
-		if i > 0 && step.Phase != v.Steps[i-1].Phase && !v.learns() {
+		if i > 0 && step.Phase != v.Steps[i-1].Phase {
 			chart.Dividers = append(chart.Dividers, float64(v.Steps[i-1].Evaluations))
 		}
 	}

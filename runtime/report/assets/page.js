@@ -2,6 +2,7 @@
 const byId = (id) => document.getElementById(id);
 const { paragraphs, programs } = JSON.parse(byId("data").textContent);
 const textOf = (indices) => (indices ?? []).map((i) => paragraphs[i]).join("\n\n");
+const indexOf = new Map(programs.map((program, index) => [program.id, index]));
 const pageSize = 200;
 let limit = pageSize;
 let chosen = -1;
@@ -41,6 +42,7 @@ function row(index) {
   const program = programs[index];
   return element("tr", { id: `row-${index}`, className: index === chosen ? "chosen" : "", onclick: () => { location.hash = `program-${index}`; } },
     element("td", {}, link(index), program.member ? " ★" : ""),
+    element("td", {}, program.slot),
     element("td", {}, program.operation),
     element("td", {}, badge(program.status)),
     element("td", { className: "number" }, program.fitness?.toFixed(4) ?? ""));
@@ -55,9 +57,10 @@ function showList() {
   byId("more").hidden = found.length <= limit;
 }
 
-function relatives(label, indices) {
-  if (indices.length === 0) return "";
-  return element("p", {}, `${label}: `, ...indices.flatMap((index, i) => [i ? ", " : "", link(index)]));
+// A parent that the run did not write, such as a base operator, is only a name.
+function relatives(label, ids) {
+  if (ids.length === 0) return "";
+  return element("p", {}, `${label}: `, ...ids.flatMap((id, i) => [i ? ", " : "", indexOf.has(id) ? link(indexOf.get(id)) : id]));
 }
 
 function showProgram(index) {
@@ -68,7 +71,7 @@ function showProgram(index) {
     element("h3", {}, program.id, " ", badge(program.status)),
     element("p", {}, facts.filter(Boolean).join(" · ")),
     relatives("Parents", program.parents ?? []),
-    relatives("Children", [...programs.keys()].filter((i) => programs[i].parents?.includes(index))),
+    relatives("Children", programs.filter((other) => other.parents?.includes(program.id)).map((child) => child.id)),
     program.failure ? block("failure", program.failure) : "",
     program.description ? element("p", {}, textOf(program.description)) : "",
     program.source ? highlight(block("code", program.source)) : "",

@@ -33,7 +33,10 @@ const CharWidth = 6.6
 
 // Color returns the i-th of a sequence of colours that are easy to tell apart.
 func Color(i int) string {
-	palette := [...]string{"#3b78d8", "#e8833a", "#2fa37a", "#c9509a", "#8a6bd1", "#c7a22b", "#3aaed1", "#d1544f"}
+	palette := [...]string{
+		"#3b78d8", "#e8833a", "#2fa37a", "#c9509a", "#8a6bd1", "#c7a22b", "#3aaed1", "#d1544f",
+		"#6f7f92", "#86b135", "#96623d", "#2c4f9e",
+	}
 	if i < len(palette) {
 		return palette[i]
 	}
@@ -111,13 +114,13 @@ func (c *Canvas) Curve(paint Paint, from, out, in, to Point) {
 	c.add(`<path d="M%sC%s"%s/>`, joined([]Point{from}, ""), joined([]Point{out, in, to}, " "), paint.attributes())
 }
 
-// Arrow is Curve with a head at its end.
-func (c *Canvas) Arrow(paint Paint, from, out, in, to Point) {
+// Arrow draws a curve that bends toward a point, with a head at its end.
+func (c *Canvas) Arrow(paint Paint, from, bend, to Point) {
 	size := 5 + 1.5*paint.Width
-	length := max(math.Hypot(to.X-in.X, to.Y-in.Y), 1e-9)
-	dx, dy := size*(to.X-in.X)/length, size*(to.Y-in.Y)/length
+	length := max(math.Hypot(to.X-bend.X, to.Y-bend.Y), 1e-9)
+	dx, dy := size*(to.X-bend.X)/length, size*(to.Y-bend.Y)/length
 	base := Point{to.X - dx, to.Y - dy}
-	c.Curve(paint, from, out, in, base)
+	c.add(`<path d="M%sQ%s"%s/>`, joined([]Point{from}, ""), joined([]Point{bend, base}, " "), paint.attributes())
 	c.Line(Paint{Fill: paint.Stroke, Fade: paint.Fade}, to, Point{base.X - dy/2, base.Y + dx/2}, Point{base.X + dy/2, base.Y - dx/2})
 }
 
