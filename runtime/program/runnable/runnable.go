@@ -14,6 +14,7 @@ import (
 	"geak/runtime/eval"
 	"geak/runtime/operator"
 	"geak/runtime/portfolio"
+	"geak/runtime/problem/custom"
 	"geak/runtime/program"
 	"geak/runtime/solve"
 )
@@ -29,7 +30,7 @@ const (
 	Portfolio Kind = portfolio.Kind
 	Schema    Kind = "schema"
 	Snapshot  Kind = "snapshot"
-	Problem   Kind = "problem"
+	Problem   Kind = custom.Kind
 	Baseline  Kind = "baseline"
 )
 
@@ -75,6 +76,9 @@ func (p *Program) check() (err error) {
 	case Schema, Snapshot:
 		p.Slot = ""
 		p.search, err = solve.NewJob(p.Source, solve.Budget{})
+		return err
+	case Problem:
+		_, err = custom.Parse(p.Text)
 		return err
 	}
 	var r document.Reader
