@@ -107,7 +107,7 @@ const (
 	Reversals                // pricing a reversal
 	Inserts                  // pricing the move of an element or a block
 	Links                    // the cost is a sum of links between neighbours in the list
-	Locality                 // a move disturbs only the elements at its cuts
+	Locality                 // the moves that gain put elements beside their Neighbors
 	Scans                    // listing the moves of Everywhere
 	Reinserts                // Reinsert
 	Carries                  // moves that carry, which no other binding may be given; operators have no name for it

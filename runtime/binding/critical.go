@@ -182,7 +182,7 @@ func (js *jobShop) offerBothWays(run []int32) {
 // estimate is the longest path through a run of steps that stand between two others on their
 // machine, less the makespan.
 func (js *jobShop) estimate(run []int32, before, after int32) float64 {
-	js.meter.Add(12 + 2*len(run))
+	js.meter.Add(20 + 3*len(run))
 	steps := js.steps
 	end, longest := steps[before].end, int64(0)
 	for _, id := range run {

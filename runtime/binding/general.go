@@ -129,32 +129,18 @@ func (g *general) offerMovesOf(i int) {
 		return
 	}
 	for _, other := range g.Neighbors(g.state.List[i], neighbors) {
-		joins, count := joining(i, int(g.state.Pos[other]), len(g.state.List))
-		for _, m := range joins[:count] {
-			try(m)
+		// These put the element beside the other.
+		j := int(g.state.Pos[other])
+		before := j - int(towards(int32(i), int32(j)))
+		for _, m := range [...]Move{
+			NewBlock(i, j, 1, false), NewBlock(i, before, 1, false),
+			NewReverse(i+j-before, j), NewReverse(i, before), NewSwap(i, j-1), NewSwap(i, j+1),
+		} {
+			if m.Lo >= 0 && m.Lo < m.Hi && int(m.Hi) < len(g.state.List) {
+				try(m)
+			}
 		}
 	}
-}
-
-// joining lists the insertions, reversals and swaps that put the element at i beside that at j.
-func joining(i, j, n int) (moves [6]Move, count int) {
-	add := func(m Move) {
-		if m.Lo < m.Hi && m.Lo >= 0 && int(m.Hi) < n {
-			moves[count] = m
-			count++
-		}
-	}
-	toward := 1
-	if j < i {
-		toward = -1
-	}
-	add(NewBlock(i, j, 1, false))
-	add(NewBlock(i, j-toward, 1, false))
-	add(NewReverse(i+toward, j))
-	add(NewReverse(i, j-toward))
-	add(NewSwap(i, j-1))
-	add(NewSwap(i, j+1))
-	return moves, count
 }
 
 // Cost is an even share, unless the problem knows better.

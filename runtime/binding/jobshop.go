@@ -130,7 +130,7 @@ func (js *jobShop) join(a, b int32) { js.steps[a].machineAfter, js.steps[b].mach
 
 // retime recomputes the ends and the tails that a change between two positions can reach.
 func (js *jobShop) retime(lo, hi int) {
-	js.meter.Add(len(js.at) - lo + hi + len(js.turn))
+	js.meter.Add(3*(len(js.at)-lo+hi)/2 + len(js.turn))
 	steps := js.steps
 	for _, id := range js.sequence[lo:] {
 		s := &steps[id]

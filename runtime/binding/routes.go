@@ -280,33 +280,3 @@ func (r *routes) Apply(m Move) float64 {
 	r.Changed(int(m.Lo), int(m.Hi))
 	return delta
 }
-
-// Moves are improving moves, within a route or between two, that put a customer beside one of
-// its neighbours.
-func (r *routes) Moves(i int) ([]Move, []float64) { return r.everyMove(i, r.offerMovesOf) }
-
-func (r *routes) offerMovesOf(i int32) {
-	const breadth = 8
-	node := r.at(i)
-	if r.meter.Add(10); node == 0 {
-		return
-	}
-	longest := max(r.dist(r.at(i-1), node), r.dist(node, r.at(i+1)))
-	nearest := r.index.Of(node)
-	for _, other := range nearest[:min(breadth, len(nearest))] {
-		if other.Distance >= longest {
-			break
-		}
-		joins, count := joining(int(i), int(r.state.Pos[other.Node-1]), len(r.node))
-		for _, m := range joins[:count] {
-			if m.Kind == Reverse && !r.symmetric {
-				continue
-			}
-			if delta := r.linkDelta(m); delta < 0 {
-				if r.refresh(); r.keepsLimits(m) {
-					r.offer(m, delta)
-				}
-			}
-		}
-	}
-}

@@ -86,7 +86,7 @@ func (t *tour) offerExchange(p1, direction int32) bool {
 	x := exchange{direction: direction, p1: p1, p2: t.wrap(p1 + direction)}
 	t1, t2 := int32(list[p1]), int32(list[x.p2])
 	cut := t.dist(t2, t1)
-	t.meter.Add(12)
+	t.meter.Add(22)
 	nearest := t.index.Of(t2)
 	for _, t3 := range nearest[:min(firstBreadth, len(nearest))] {
 		gain := cut - t3.Distance
@@ -96,7 +96,7 @@ func (t *tour) offerExchange(p1, direction int32) bool {
 		if x.p3 = pos[t3.Node]; x.p3 == t.wrap(x.p2+direction) {
 			continue
 		}
-		t.meter.Add(20)
+		t.meter.Add(30)
 		if x.p4 = t.wrap(x.p3 - direction); t.symmetric && t.offerAfterReversal(x, gain) {
 			return true
 		}
@@ -155,7 +155,7 @@ func (t *tour) offerAfterSubtour(x exchange, gain float64) bool {
 
 // offerClosed closes the exchange at the t6 on one side of t5.
 func (t *tour) offerClosed(x exchange, p5, side int32, gain float64) bool {
-	t.meter.Add(8)
+	t.meter.Add(10)
 	list := t.state.List
 	p6 := t.wrap(p5 + side)
 	t6 := int32(list[p6])

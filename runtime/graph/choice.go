@@ -24,12 +24,12 @@ func (w *walk) offerEdges(edges []int, rationed bool) (rule int) {
 }
 
 // offerRefining is offerEdges with the choice of staying in a role that may be revisited.
-func (w *walk) offerRefining(edges []int) (rule int) {
+func (w *walk) offerRefining(edges []int, rationed bool) (rule int) {
 	if w.refined && w.Snapshot.Edges[w.edge].From != w.role {
-		w.offerEdge(w.edge, true)
+		w.offerEdge(w.edge, rationed)
 	}
 	for _, edge := range edges {
-		w.offerEdge(edge, true)
+		w.offerEdge(edge, rationed)
 	}
 	return w.keepLowestLevel(0)
 }

@@ -117,7 +117,7 @@ func TestFailingOperatorsAreSetAside(t *testing.T) {
         return s
 `
 	x, inst := must(Compile(must(snapshot.Parse(text)))), instances("tsp:rue:12x1")[0]
-	r := must(x.Run(inst, Options{Seed: 1, Fuel: 2.1e8}))
+	r := must(x.Run(inst, Options{Seed: 1, Fuel: 2.7e8}))
 	checkResult(t, inst, r)
 	got := map[string]string{}
 	for _, f := range r.Failures {

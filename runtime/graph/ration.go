@@ -6,12 +6,12 @@ import "geak/runtime/graph/snapshot"
 // So each operator gets a share of the search's effort, by what it has lately achieved here, and
 // the walk chooses by pheromone among those that are within their share.
 
-// situation is where in a descent an operator is called. What it can achieve differs so much
+// situation is where in an episode an operator is called. What it can achieve differs so much
 // between them that each has its own account.
 type situation uint8
 
 const (
-	first situation = iota // nothing has refined the solution yet, or the operator is a kick
+	first situation = iota // it opens the episode, or nothing has finished refining the solution
 	later                  // others have had their turn
 	again                  // it has just improved the solution itself
 	situations
@@ -19,7 +19,9 @@ const (
 
 func (w *walk) situation(op int) situation {
 	switch {
-	case !w.refined:
+	case w.phase(op) == snapshot.Explore && len(w.kicks) > 0:
+		return later
+	case !w.refined || w.interrupted:
 		return first
 	case op == w.gainer:
 		return again
@@ -66,17 +68,37 @@ const (
 // as far as it goes below the episode's start: taking a kick back achieves nothing.
 func (w *walk) settle(op int, where situation, gain float64, began spending) {
 	a, now := &w.workers[op].accounts[where], w.effort(w.spent())
-	effort, keep := now-w.effort(began), 1-1.0/64
-	if where == first {
-		keep = 1 - 1.0/4096 // few of these gain
-	}
-	a.effort, a.gain, a.fruitful = float64(keep*a.effort)+effort, float64(keep*a.gain), float64(keep*a.fruitful)
+	effort := now - w.effort(began)
+	a.effort += effort
 	if gain = min(gain, w.gainSince(w.episode.Before)); gain > 0 {
-		a.gain, a.fruitful = a.gain+gain, a.fruitful+effort
+		a.gain, a.fruitful = a.gain+w.relative(gain), a.fruitful+effort
 		a.earned += max(min(gain, w.gainSince(w.bestOfRestart)), 0)
 	}
 	if share := max(w.share(op, where), w.assuredShare); share < 1 {
 		a.due = max(a.due, now-float64(effort*savedCalls)) + effort/share
+	}
+}
+
+// relative measures a gain by recent ones, so that the huge gains of a search's start do not
+// outweigh all that follows.
+func (w *walk) relative(gain float64) float64 {
+	const most, weight = 4, 0.2
+	if w.usualGain == 0 {
+		w.usualGain = gain
+	}
+	ratio := min(gain/w.usualGain, most)
+	w.usualGain *= 1 - weight + float64(weight*ratio)
+	return ratio
+}
+
+// fadeAccounts lets the lap that begins count for more than all before it.
+func (w *walk) fadeAccounts() {
+	const keep = 0.3
+	for op := range w.workers {
+		for where := range situations {
+			a := &w.workers[op].accounts[where]
+			a.effort, a.gain, a.fruitful = keep*a.effort, keep*a.gain, keep*a.fruitful
+		}
 	}
 }
 
@@ -87,7 +109,7 @@ func (w *walk) share(op int, where situation) float64 {
 	a := &w.workers[op].accounts[where]
 	if where != first {
 		success := a.fruitful / max(a.effort, 1)
-		return leastShare + float64(1.5*max(a.credit, success))
+		return leastShare + float64(max(1.5*a.credit, 3*success*success))
 	}
 	best, rivals := 0.0, 0
 	for other := range w.workers {

@@ -16,6 +16,7 @@ func (w *walk) nextLap() bool {
 		return false
 	}
 	w.laps = laps{fuel, fuel + max(firstLap, fuel/2)}
+	w.fadeAccounts()
 	return true
 }
 

@@ -28,27 +28,30 @@ type walk struct {
 	laps                    laps
 	setbacks                setbacks
 	bestOfRestart           float64
+	usualGain               float64
 	nextProgress            int64
 	lastNews                int64 // the fuel at the last new evaluation
 
 	// The episode under way.
-	episode Episode
-	role    int
-	edge    int   // that led to role
-	visited []int // by role: the number of the last episode that came to it
-	kicks   []int // its explore operators
-	refined bool  // it has come to a refine role
-	gainer  int   // the operator that last improved the solution, or -1
-	stamp   int   // counts the solutions that operators have been given
-	began   spending
-	offers  []offer
+	episode     Episode
+	role        int
+	edge        int   // that led to role
+	visited     []int // by role: the number of the last episode that came to it
+	kicks       []int // its explore operators
+	refined     bool  // it has come to a refine role
+	interrupted bool  // the last operator was still gaining when its turn ended
+	gainer      int   // the operator that last improved the solution, or -1
+	stamp       int   // counts the solutions that operators have been given
+	began       spending
+	offers      []offer
 }
 
 // worker is an operator with what this search has learned of it.
 type worker struct {
 	operator.Operator
 	setAside    bool
-	exhaustedOn int // the stamp of the solution that it could not improve
+	exhaustedOn int   // the stamp of the solution that it could not improve
+	slice       int64 // the fuel that a call of it has turned out to need
 	accounts    [situations]account
 }
 
@@ -113,9 +116,9 @@ func (w *walk) runEpisode() {
 		w.restart(rule)
 	}
 	energy := w.leastEnergy + w.random.IntN(w.mostEnergy-w.leastEnergy+1)
-	for ; energy > 1 && (!w.refined || w.holding(snapshot.DoExplore) == NoRule); energy-- {
-		if !w.goOn() {
-			break
+	for energy > 1 && (!w.refined || w.holding(snapshot.DoExplore) == NoRule) && w.goOn() {
+		if !w.interrupted {
+			energy--
 		}
 	}
 	w.judge()
@@ -124,7 +127,7 @@ func (w *walk) runEpisode() {
 func (w *walk) begin() {
 	w.episode = Episode{Steps: w.episode.Steps[:0], Before: w.search.Cost(), Rule: NoRule}
 	w.kicks, w.refined, w.gainer, w.began = w.kicks[:0], false, -1, w.spent()
-	w.state.Worsening = 0
+	w.state.Worsening, w.interrupted = 0, false
 	w.stamp++
 }
 
@@ -173,7 +176,10 @@ func (w *walk) restart(rule int) {
 func (w *walk) goOn() bool {
 	w.offers = w.offers[:0]
 	exits := w.exitsOf(w.role)
-	rule := w.offerRefining(exits[snapshot.Refine])
+	rule := w.offerRefining(exits[snapshot.Refine], true)
+	if w.interrupted && len(w.offers) == 0 {
+		rule = w.offerRefining(exits[snapshot.Refine], false)
+	}
 	if !w.refined && (len(w.offers) > 0 || len(exits[snapshot.Refine]) == 0) {
 		w.offerEdges(exits[snapshot.Explore], true)
 	}
@@ -194,7 +200,7 @@ func (w *walk) take(o offer, rule int) {
 		defer w.completeStep(began)
 	}
 	w.visited[w.role], w.state.Level = int(w.state.Episodes)+1, float64(role.Level)
-	w.call(o.operator)
+	w.interrupted = w.call(o.operator)
 	gain := w.gainSince(before)
 	switch {
 	case role.Phase == snapshot.Explore:
@@ -214,23 +220,36 @@ func (w *walk) take(o offer, rule int) {
 	w.measureCost()
 }
 
-// call runs an operator, and sets it aside if it fails. One that has used up the fuel of a call
-// while it was improving the solution has not failed, and is called again.
-func (w *walk) call(op int) {
+// call runs an operator, and sets it aside if it fails.
+//
+// A descent has its turn in a slice of fuel, so that a slow one cannot take the budget before its
+// rivals have been tried. If it has gained by the end of the slice, that stands, and call reports
+// the interruption. If not, it starts again with a larger slice, up to the allowance of any call.
+func (w *walk) call(op int) (interrupted bool) {
+	worker, allowance := &w.workers[op], w.search.Allowance()
 	for {
-		before := w.search.Cost()
-		err := w.search.Apply(&w.workers[op].Operator)
+		slice, before := allowance, w.search.Cost()
+		if w.phase(op) == snapshot.Refine && !w.search.Counted() {
+			slice = min(max(leastSlice+w.search.Fuel()/8, worker.slice), allowance)
+		}
+		err := w.search.Apply(&worker.Operator, slice)
 		if err == nil {
-			return
+			return false
 		}
-		if failure, _ := errors.AsType[*interp.Error](err); failure.Status != interp.OutOfFuel || w.gainSince(before) <= 0 {
-			w.workers[op].setAside = true
+		failure, _ := errors.AsType[*interp.Error](err)
+		if failure.Status == interp.OutOfFuel && w.gainSince(before) > 0 {
+			return true
+		}
+		if w.search.Undo(); failure.Status != interp.OutOfFuel || slice == allowance {
+			worker.setAside = true
 			w.failures = append(w.failures, Failure{op, failure.Status.String(), failure.Error()})
-			w.search.Undo()
-			return
+			return false
 		}
+		worker.slice = 8 * slice
 	}
 }
+
+const leastSlice = 4e6
 
 // gainSince is how much the solution in hand is better than a cost, beyond rounding.
 func (w *walk) gainSince(cost float64) float64 {
@@ -264,8 +283,8 @@ func (w *walk) judge() {
 		w.search.Revert()
 	}
 	if !e.Restart {
-		for _, op := range w.kicks {
-			w.settle(op, first, gain, w.began)
+		for k, op := range w.kicks {
+			w.settle(op, min(situation(k), later), gain, w.began)
 		}
 	}
 	w.measureEpisode(gain)

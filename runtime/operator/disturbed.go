@@ -4,8 +4,8 @@ import "geak/runtime/binding"
 
 // disturbance tells each operator which elements are worth another look.
 //
-// Where moves are local, it is a log of the elements whose neighbours in the list changed since
-// the episode began, which every operator reads at its own pace. Elsewhere any change disturbs
+// It is a log of the elements whose neighbours in the list changed since the episode began, which
+// every operator reads at its own pace. But where looking at all moves is fast, any change disturbs
 // all elements, and an operator goes round them until it has made a full turn without a change.
 type disturbance struct {
 	local  bool

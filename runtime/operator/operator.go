@@ -30,15 +30,15 @@ type Operator struct {
 	reader  reader
 }
 
-// Apply runs an operator on the solution in hand, and takes its result in hand. An error is an
-// *interp.Error, and leaves in hand the last solution that the operator showed to ctx.
-func (s *Search) Apply(op *Operator) error {
+// Apply runs an operator on the solution in hand, with so much fuel, and takes its result in hand.
+// An error is an *interp.Error, and leaves in hand the last solution that the operator showed to ctx.
+func (s *Search) Apply(op *Operator, fuel int64) error {
 	s.Spend(callFuel)
 	s.calls++
 	s.save(lentCopy)
 	s.save(stepCopy)
 	lent := &s.copies[lentCopy]
-	result, err := s.run(op)
+	result, err := s.run(op, fuel)
 	if err != nil {
 		lent.fallBehind()
 		return err
@@ -54,10 +54,10 @@ func (s *Search) Apply(op *Operator) error {
 	return &interp.Error{Status: interp.InvalidResult, Line: result.Line, Message: "the result " + s.whyInvalid(list)}
 }
 
-func (s *Search) run(op *Operator) (interp.Result, error) {
+func (s *Search) run(op *Operator, fuel int64) (interp.Result, error) {
 	m := s.machineOf(op)
 	left, before := s.budget.Fuel-s.used, m.FuelUsed()
-	m.SetFuel(min(left, s.allowance))
+	m.SetFuel(min(left, fuel))
 	m.SetInts(solutionArg, s.copies[lentCopy].list)
 	m.SetMark(solutionArg, s.version)
 	s.running = op
@@ -70,13 +70,13 @@ func (s *Search) run(op *Operator) (interp.Result, error) {
 		return result, nil
 	}
 	failure, _ := errors.AsType[*interp.Error](err)
-	if failure.Status == interp.Stopped || failure.Status == interp.OutOfFuel && left < s.allowance {
+	if failure.Status == interp.Stopped || failure.Status == interp.OutOfFuel && left < fuel {
 		binding.Abort(binding.ErrSpent)
 	}
 	if failure.Status == interp.OutOfFuel {
-		// The whole allowance counts, so that a repeat by fuel meets this limit before its own.
-		before = m.FuelUsed() - s.allowance
-		failure.Message = fmt.Sprintf("out of fuel after %d units in one call: the operator loops without end or does too much work", s.allowance)
+		// All its fuel counts, so that a repeat by fuel meets this limit before its own.
+		before = m.FuelUsed() - fuel
+		failure.Message = fmt.Sprintf("out of fuel after %d units in one call: the operator loops without end or does too much work", fuel)
 	}
 	return result, failure
 }

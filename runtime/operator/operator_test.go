@@ -78,6 +78,15 @@ var improving = map[string]string{
 		before = ctx.evaluate(t)
 		assert ctx.reinsert(t, [i, j, i]) + before == ctx.evaluate(t[:])
 	return s`,
+	"all is disturbed at first": `
+	i = ctx.next_disturbed(s)
+	while i >= 0:
+		move = ctx.best_move(s, i)
+		if move >= 0 and ctx.price(s, move) < 0:
+			ctx.make(s, move)
+		i = ctx.next_disturbed(s)
+	assert len(ctx.disturbed(s)) == 0
+	return s`,
 	"proposed moves": `
 	for _ in range(30):
 		move = ctx.best_move(s)

@@ -56,7 +56,7 @@ func positionMethods() []compile.Method {
 		}, {
 			Name: "fast",
 			Doc: `Whether something is quick and meaningful on this problem: pricing a "swap", "reverse" or "insert"; ctx.link; ` +
-				`"local" moves, which disturb only their ends; a "scan" of all moves; ctx.reinsert.`,
+				`"local" search, among ctx.neighbors alone; a "scan" of all moves; ctx.reinsert.`,
 			Params: params(compile.Param{Name: "ability", Type: types.Int, Choices: binding.AbilityNames()}), Result: types.Bool, Func: metered(fast),
 		},
 	}

@@ -75,7 +75,7 @@ func NewSearch(problem binding.Bindable, budget Budget, seed uint64) *Search {
 	for i := range s.copies {
 		s.copies[i] = newLaggingCopy(n)
 	}
-	s.disturbance = newDisturbance(n, s.binding.Fast(binding.Locality))
+	s.disturbance = newDisturbance(n, s.state.Pos != nil && !s.binding.Fast(binding.Scans))
 	return s
 }
 
@@ -93,11 +93,13 @@ func (s *Search) Start() {
 	s.meter.Settle()
 	s.meter.Pay = s.pay
 	s.allowance = allowance(s.binding, evaluation)
-	s.disturbAll()
 	s.Keep()
+	s.disturbAll()
 }
 
-// allowance is the fuel of one operator call: enough for a descent from a random solution.
+// Allowance is the fuel that one operator call may need: enough for a descent from a random solution.
+func (s *Search) Allowance() int64 { return s.allowance }
+
 func allowance(b binding.Binding, evaluation int64) int64 {
 	n := float64(b.Size())
 	fuel := 2e8 + float64(1e5*n)

@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -33,11 +34,9 @@ func try(op *Operator, inst problem.Instance, seed uint64, fuel int64, stop func
 	}
 	s := NewSearch(bindable, Budget{Stop: stop}, seed)
 	aborted := binding.Guard(func() {
-		if s.Start(); fuel > 0 {
-			s.allowance = fuel
-		}
+		s.Start()
 		trial.Start, trial.Before = s.binding.Decode(s.Solution()), s.Cost()
-		err = s.Apply(op)
+		err = s.Apply(op, cmp.Or(fuel, s.allowance))
 		trial.Solution, trial.After = s.binding.Decode(s.Solution()), s.Cost()
 	})
 	trial.Fuel = s.Fuel()
