@@ -109,6 +109,7 @@ type Instance struct {
 	Use       Use       `json:"use"`
 	Phase     int       `json:"phase"`
 	Points    []float64 `json:"points,omitempty"` // x0, y0, x1, y1, ... in the unit square, to four decimals
+	Scale     float64   `json:"scale,omitempty"`  // the length, in its own units, that Points show as 1
 	Demands   []int64   `json:"demands,omitempty"`
 	Capacity  int64     `json:"capacity,omitempty"`
 	Reference float64   `json:"reference,omitempty"` // the best known cost, or a reference solver's; 0 if unknown

@@ -201,7 +201,7 @@ func (r *run) recordGenerated(ctx context.Context, made, added []*generated) err
 }
 
 func (r *run) record(inst problem.Instance, use journal.Use) *journal.Instance {
-	record := &journal.Instance{Name: inst.Name(), Use: use, Phase: r.phase}
+	record := &journal.Instance{Name: inst.Name(), Use: use, Phase: r.phase, Scale: problem.MetricOf(inst).Scale()}
 	record.Reference, _ = inst.BestKnown()
 	for _, x := range problem.MetricOf(inst).Coordinates() {
 		record.Points = append(record.Points, math.Round(x*1e4)/1e4)
