@@ -86,8 +86,8 @@ type choice struct {
 	changed        bool
 	// alone marks a step that follows another's refining. It answers for its own work and gain.
 	// One before it sets the course of the episode, and answers for all that follows.
-	alone bool
-	gain  float64
+	alone        bool
+	gain, effort float64
 }
 
 // advance is a new best solution, with the choices of its episode that led to it.
@@ -138,6 +138,8 @@ func (o *observer) observe(episode *graph.Episode) {
 			// Operators build on all that has been evaluated, not on the episode.
 			c.alone, c.gain = true, max(min(o.best, step.Before)-step.After, 0)
 		}
+		o.spent += o.work(step)
+		c.effort = o.work(step) / (o.spent + 1)
 		refined = refined || o.refines[step.Operator]
 		for k, situation := range o.conditions {
 			if situation.Holds(&step.State) {
@@ -155,18 +157,15 @@ func (o *observer) observe(episode *graph.Episode) {
 			o.best, last = step.After, i
 		}
 	}
-	for i := range episode.Steps {
-		o.spent += o.work(&episode.Steps[i])
-	}
 	work := 0.0
 	for i, c := range slices.Backward(o.choices) {
-		effort, success := o.work(&episode.Steps[i]), i <= last
+		effort, success := c.effort, i <= last
 		if work += effort; c.alone {
 			success = success && c.gain > 0
 		} else {
 			effort = work
 		}
-		o.credit(c, tally{Uses: 1, Successes: oneIf(success), Changes: oneIf(c.changed), Effort: effort / (o.spent + 1)})
+		o.credit(c, tally{Uses: 1, Successes: oneIf(success), Changes: oneIf(c.changed), Effort: effort})
 	}
 }
 
