@@ -115,7 +115,8 @@ func (l *learner) refine(ctx context.Context) error {
 		if err := l.train(ctx); err != nil || l.spent {
 			return err
 		}
-		if err := l.treatWeakRoles(ctx); err != nil {
+		weak := l.weakRoles()
+		if err := l.writeOperators(ctx, weak); err != nil || l.spent || len(weak) == 0 {
 			return err
 		}
 	}

@@ -34,7 +34,7 @@ type verdict struct {
 	Result            string
 }
 
-// seedPool asks for one operator in each category, for its role of the lowest level.
+// seedPool asks for one operator in each category, for its first role.
 func (l *learner) seedPool(ctx context.Context) error {
 	if l.Rounds == 0 {
 		return nil
@@ -49,9 +49,9 @@ func (l *learner) seedPool(ctx context.Context) error {
 	return l.writeOperators(ctx, roles)
 }
 
-// treatWeakRoles asks for operators for the weak roles: those asked for least often first, and
+// weakRoles returns the weak roles that a round treats: those asked for least often first, and
 // of those the ones that searches depend on most.
-func (l *learner) treatWeakRoles(ctx context.Context) error {
+func (l *learner) weakRoles() []int {
 	var weak []int
 	successes := make([]int, len(l.treated))
 	for _, op := range l.graph.Operators {
@@ -63,7 +63,7 @@ func (l *learner) treatWeakRoles(ctx context.Context) error {
 		}
 	}
 	slices.SortStableFunc(weak, func(a, b int) int { return cmp.Or(l.treated[a]-l.treated[b], successes[b]-successes[a]) })
-	return l.writeOperators(ctx, weak[:min(len(weak), rolesPerRound)])
+	return weak[:min(len(weak), rolesPerRound)]
 }
 
 // writeOperators asks for a variant of each role's base, never of another variant, so that the

@@ -10,6 +10,7 @@ import (
 	"geak/runtime/graph/condition"
 	"geak/runtime/graph/snapshot"
 	"geak/runtime/journal"
+	"geak/runtime/report/stats"
 	"geak/runtime/synth"
 )
 
@@ -74,8 +75,31 @@ func (l *learner) proposeTopology(ctx context.Context) error {
 		l.tell("no valid topology came, so the schema's is used: %s", firstLine(draft.Failure))
 		return nil
 	}
-	if l.graph, err = withWholeTopology(start, draft.Source); err == nil {
-		l.tell("topology: %d edges from %s", len(l.graph.Edges), draft.Origin)
+	if l.graph, err = withWholeTopology(start, draft.Source); err != nil {
+		return err
+	}
+	l.tell("topology: %d edges from %s", len(l.graph.Edges), draft.Origin)
+	return l.completeTopology(ctx, start.Edges)
+}
+
+// completeTopology adds the allowed edges that a proposal leaves out, at the least weight, if searches
+// are significantly better with them. Training can starve a bad edge, but cannot invent a good one.
+func (l *learner) completeTopology(ctx context.Context, allowed []snapshot.Edge) error {
+	complete := l.graph.Clone()
+	for _, e := range allowed {
+		if e.Weight = snapshot.MinWeight; complete.Edge(e.From, e.To) < 0 {
+			complete.Edges = append(complete.Edges, e)
+		}
+	}
+	without, _, err := l.measure(ctx, "topology/proposed", l.graph, 0)
+	if err != nil {
+		return err
+	}
+	with, _, err := l.measure(ctx, "topology/complete", complete, 0)
+	if err == nil && chanceAhead(with, without) < raceLevel {
+		l.tell("topology: the %d edges that it leaves out join at weight %g, since they bring the mean gap from %.3f%% to %.3f%%",
+			len(complete.Edges)-len(l.graph.Edges), snapshot.MinWeight, stats.Mean(without), stats.Mean(with))
+		l.graph = complete
 	}
 	return err
 }
