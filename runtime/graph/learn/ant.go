@@ -108,9 +108,7 @@ func (a *ant) trail(found graph.Result, watcher *observer) trail {
 			reference = *a.Reference
 		}
 		watcher.reward(reference)
-		if t.Evidence = watcher.evidence; watcher.first != nil {
-			t.Entry = &[2]int{watcher.first.edge, watcher.first.operator}
-		}
+		t.Evidence, t.Entry = watcher.evidence, watcher.entry
 	}
 	return t
 }

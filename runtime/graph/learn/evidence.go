@@ -84,9 +84,11 @@ type choice struct {
 	edge, operator int
 	situations     uint8 // a bit for each that held
 	changed        bool
-	// alone marks a step that follows another's refining. It answers for its own work and gain.
-	// One before it sets the course of the episode, and answers for all that follows.
-	alone        bool
+	// A step that refines is paid by its part in its episode's gain; one that builds or kicks, in full.
+	refines bool
+	// A step is charged with its own effort and, unless another has refined before it, with that of
+	// the rest of the episode, whose course it sets.
+	follows      bool
 	gain, effort float64
 }
 
@@ -103,7 +105,7 @@ type observer struct {
 	refines     []bool // by operator
 	conditions  [len(situations)]*condition.Condition
 	best, spent float64
-	first       *choice // the construction that the search began with
+	entry       *[2]int // the edge and the operator that the search began with
 	advances    []advance
 	choices     []choice
 }
@@ -126,29 +128,17 @@ func (o *observer) credit(c choice, t tally) {
 	}
 }
 
-// observe charges each step with the work that it answers for, as a share of all the search's
-// work so far. Advances grow rarer at about that rate, so what happens to be chosen early has no edge.
+// observe tallies an episode's effort, and notes its advances.
 func (o *observer) observe(episode *graph.Episode) {
 	o.choices = o.choices[:0]
-	refined, last := false, -1 // last is the last step that improved on the best
+	last := -1 // the last step that improved on the best
 	for i := range episode.Steps {
 		step := &episode.Steps[i]
-		c := choice{edge: step.Edge, operator: step.Operator, changed: step.After != step.Before || o.counted && step.Evaluations > 0}
-		if c.alone, c.gain = refined, max(step.Before-step.After, 0); o.counted {
-			// Operators build on all that has been evaluated, not on the episode.
-			c.alone, c.gain = true, max(min(o.best, step.Before)-step.After, 0)
-		}
-		o.spent += o.work(step)
-		c.effort = o.work(step) / (o.spent + 1)
-		refined = refined || o.refines[step.Operator]
-		for k, situation := range o.conditions {
-			if situation.Holds(&step.State) {
-				c.situations |= 1 << k
-			}
-		}
-		if o.choices = append(o.choices, c); math.IsInf(o.best, 1) {
-			o.best, o.first = step.After, &c
-		} else if step.After < o.best {
+		o.choices = append(o.choices, o.choiceOf(step))
+		switch {
+		case math.IsInf(o.best, 1):
+			o.best, o.entry = step.After, &[2]int{step.Edge, step.Operator}
+		case step.After < o.best:
 			causes := o.choices
 			if o.counted {
 				causes = causes[i:]
@@ -157,16 +147,35 @@ func (o *observer) observe(episode *graph.Episode) {
 			o.best, last = step.After, i
 		}
 	}
-	work := 0.0
+	rest := 0.0
 	for i, c := range slices.Backward(o.choices) {
-		effort, success := c.effort, i <= last
-		if work += effort; c.alone {
-			success = success && c.gain > 0
-		} else {
-			effort = work
+		t := tally{Uses: 1, Successes: oneIf(i <= last && (!c.refines || c.gain > 0)), Changes: oneIf(c.changed), Effort: c.effort}
+		if !c.follows {
+			t.Effort += rest
 		}
-		o.credit(c, tally{Uses: 1, Successes: oneIf(success), Changes: oneIf(c.changed), Effort: effort})
+		rest += c.effort
+		o.credit(c, t)
 	}
+}
+
+func (o *observer) choiceOf(step *graph.Step) choice {
+	c := choice{edge: step.Edge, operator: step.Operator, changed: step.After != step.Before, refines: o.refines[step.Operator]}
+	if o.counted {
+		// Operators build on all that has been evaluated, and not on the episode: each step stands alone.
+		c.changed, c.refines, c.follows, c.gain = step.Evaluations > 0, true, true, max(min(o.best, step.Before)-step.After, 0)
+	} else if c.refines {
+		c.follows, c.gain = len(o.choices) > 0 && o.choices[len(o.choices)-1].refines, max(step.Before-step.After, 0)
+	}
+	// Effort is the share of all work so far. Advances grow rarer at about that rate, so what
+	// happens to be chosen early in a search has no edge.
+	o.spent += o.work(step)
+	c.effort = o.work(step) / (o.spent + 1)
+	for k, situation := range o.conditions {
+		if situation.Holds(&step.State) {
+			c.situations |= 1 << k
+		}
+	}
+	return c
 }
 
 func (o *observer) work(step *graph.Step) float64 {
@@ -190,7 +199,7 @@ func (o *observer) reward(reference float64) {
 			gains += c.gain
 		}
 		for _, c := range a.choices {
-			if c.alone {
+			if c.refines {
 				o.credit(c, tally{Reward: reward * c.gain / max(gains, a.from-a.to)})
 			} else {
 				o.credit(c, tally{Reward: reward})

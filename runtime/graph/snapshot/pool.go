@@ -46,9 +46,10 @@ func mentions(user, helper *syntax.Stmt) bool {
 }
 
 // Adopt returns a def of another program as one that can join the pool: it has a name that is free
-// here, and holds those of the program's helpers that the pool does not have already.
+// here, and holds those of the program's helpers that the pool does not have already. It also holds
+// a copy of each operator of the pool that it calls, since that may be pruned.
 func (k *Knowledge) Adopt(def *syntax.Stmt, program []*syntax.Stmt) *syntax.Stmt {
-	helpers := needed(def, program)
+	helpers := needed(def, append(k.calledBy(program), program...))
 	foreign := func(helper *syntax.Stmt) bool {
 		return slices.ContainsFunc(append(needed(helper, helpers), helper), func(stmt *syntax.Stmt) bool {
 			return stmt.Kind != syntax.Import && !k.shares(stmt)
@@ -67,6 +68,27 @@ func (k *Knowledge) Adopt(def *syntax.Stmt, program []*syntax.Stmt) *syntax.Stmt
 		adopted.Name = fmt.Sprintf("%s_%d", def.Name, n)
 	}
 	return adopted
+}
+
+// calledBy returns the defs of the operators that a program calls, and does not define itself.
+func (k *Knowledge) calledBy(program []*syntax.Stmt) (defs []*syntax.Stmt) {
+	called := map[string]bool{}
+	syntax.WalkExprs(program, func(e *syntax.Expr) bool {
+		if e.Kind == syntax.Call && e.Args[0].Kind == syntax.Name {
+			called[e.Args[0].Text] = true
+		}
+		return true
+	})
+	syntax.Walk(program, func(stmt *syntax.Stmt) bool {
+		delete(called, definedName(stmt))
+		return true
+	})
+	for _, op := range k.Operators {
+		if called[op.Name()] {
+			defs = append(defs, op.Def)
+		}
+	}
+	return defs
 }
 
 func (k *Knowledge) shares(helper *syntax.Stmt) bool {

@@ -192,6 +192,7 @@ func TestAdoptedOperatorsCarryOnlyTheHelpersThatThePoolLacks(t *testing.T) {
 	s := mustParse(t, sample+"    "+strings.ReplaceAll(shared, "\n", "\n    "))
 	const entry = "def idle():\n    pass\n@operator(swap)\ndef mine(s, ctx):\n    return outer(s)\n"
 	for program, want := range map[string]string{
+		"@operator(swap)\ndef again(s, ctx):\n    return start(s, ctx)\n": "def again(s, ctx):\n    def start(s, ctx):\n        return s\n    return start(s, ctx)\n",
 		shared + entry: "def mine_2(s, ctx):\n    return outer(s)\n",
 		strings.Replace(shared, "return s", "return s[::-1]", 1) + entry: "def mine_2(s, ctx):\n    def inner(s):\n        return s[::-1]\n    def outer(s):\n        return inner(s)\n    return outer(s)\n",
 	} {
