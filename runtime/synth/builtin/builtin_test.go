@@ -184,6 +184,8 @@ def score(current_node, destination_node, unvisited_nodes, distance_matrix):
 `
 	vectorMatrix = `
 POWER = 2.5
+def unused(x):
+    return 0.7 * x
 def standardised(x):
     return x / x.mean()
 def heuristics(d):
@@ -267,4 +269,19 @@ func TestASlotWithNoGrammarIsStillEdited(t *testing.T) {
 	if err != nil || reply.Failure == "" {
 		t.Errorf("with no parent: %+v, %v", reply, err)
 	}
+}
+
+// Whatever the parent is, the reply is a program that compiles.
+func FuzzParents(f *testing.F) {
+	for _, source := range []string{loopingGreedy, keyedGreedy, vectorGreedy, loopingMatrix, "", "def f(): pass", "def f(a, b, c, d):\n total += 1"} {
+		f.Add(source, uint64(1))
+	}
+	slot := backbone.SlotNamed(backbone.TSPGreedy)
+	f.Fuzz(func(t *testing.T, source string, seed uint64) {
+		kind := []synth.Kind{synth.Mutate, synth.Cross, synth.Tune}[seed%3]
+		child := target{slot: slot}.ask(t, kind, seed, source, source)
+		if _, err := compile.Source(child, slot, compile.Options{}); err != nil {
+			t.Errorf("%v in\n%s", err, child)
+		}
+	})
 }

@@ -1,6 +1,9 @@
 package builtin
 
-import "geak/lang/syntax"
+import (
+	"geak/lang/syntax"
+	"geak/runtime/synth/builtin/grammar"
+)
 
 // The library's functions, by what they do to a shape.
 const (
@@ -19,7 +22,7 @@ func (in *inference) call(e *syntax.Expr) shape {
 	}
 	switch {
 	case name == "len":
-		return shape{extent, (in.shapeOf(args[0]).axes + overUnknown)[:1]}
+		return shape{extent, in.shapeOf(args[0]).firstAxis()}
 	case among(name, "range arange"):
 		return in.numbersUpTo(args)
 	case among(name, likes):
@@ -100,15 +103,18 @@ func (in *inference) filled(size *syntax.Expr) shape {
 }
 
 // keyed follows min, max and sorted into their key function.
-func (in *inference) keyed(name string, items, key *syntax.Expr) shape {
+func (in *inference) keyed(name string, source, key *syntax.Expr) shape {
+	var items shape
 	if key.Kind == syntax.Lambda && len(key.Params) == 1 {
 		outer := in.nodes
-		in.iterate(&syntax.Expr{Kind: syntax.Name, Text: key.Params[0].Name}, items)
+		items = in.iterate(grammar.Variable(key.Params[0].Name), source)
 		in.value(key.Args[0])
 		in.nodes = outer
+	} else {
+		items = in.shapeOf(source)
 	}
 	if name == "sorted" {
-		return shape{in.shapeOf(items).kind, overUnknown}
+		return shape{items.kind, overUnknown}
 	}
-	return in.shapeOf(items).element()
+	return items.element()
 }

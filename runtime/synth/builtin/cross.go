@@ -67,7 +67,7 @@ func newExport(p *program, nodes, as []string) *export {
 }
 
 func (x *export) note(st *syntax.Stmt) {
-	if name := definedName(st); name != "" {
+	if name := grammar.Defined(st); name != "" {
 		if _, again := x.values[name]; !again && paramShape(name).kind == unknown {
 			x.values[name] = st.Value
 		} else {

@@ -72,8 +72,8 @@ func (in *inference) bind(target *syntax.Expr, value shape) {
 	}
 }
 
-// iterate binds the target of a loop, and returns the axis that it runs along.
-func (in *inference) iterate(target, source *syntax.Expr) string {
+// iterate binds the target of a loop, and returns the shape of what it runs over.
+func (in *inference) iterate(target, source *syntax.Expr) shape {
 	if name, args := callee(source); name == "enumerate" && len(args) == 1 && len(target.Args) == 2 {
 		in.bind(target.Args[0], shape{count, ""})
 		target, source = target.Args[1], args[0]
@@ -83,7 +83,7 @@ func (in *inference) iterate(target, source *syntax.Expr) string {
 	if items.element() == (shape{node, ""}) && target.Kind == syntax.Name {
 		in.nodes = append(slices.Clone(in.nodes), target.Text)
 	}
-	return (items.axes + overUnknown)[:1]
+	return items
 }
 
 // value is shapeOf for an expression that is used whole, and so may be a site. The matrix in
@@ -202,8 +202,8 @@ func (in *inference) subscript(index *syntax.Expr, rest string) (gives string, t
 func (in *inference) comprehension(e *syntax.Expr) shape {
 	outer, axis := in.nodes, overUnknown
 	for _, clause := range e.Clauses {
-		if along := in.iterate(clause.Target, clause.Source); len(e.Clauses) == 1 && len(clause.Filters) == 0 {
-			axis = along
+		if items := in.iterate(clause.Target, clause.Source); len(e.Clauses) == 1 && len(clause.Filters) == 0 {
+			axis = items.firstAxis()
 		}
 	}
 	item := in.value(e.Args[len(e.Args)-1])

@@ -37,9 +37,9 @@ func (s search) parse(text string) *program {
 	if def == nil {
 		return nil
 	}
-	p := &program{def: def}
-	p.scope = slices.DeleteFunc(file.Body, func(st *syntax.Stmt) bool { return st == def || st.IsText() })
 	def.Decorators = nil // they may tell the parent's origin
+	scope := slices.DeleteFunc(file.Body, func(st *syntax.Stmt) bool { return st == def || st.IsText() })
+	p := &program{scope: grammar.Needed(scope, []*syntax.Stmt{def}), def: def}
 	s.adoptParams(def)
 	p.tree = s.Grammar.Derive(programSort, grammar.Code{Helpers: p.scope, Body: def.Body})
 	return p
@@ -118,22 +118,11 @@ func (p *program) include(scope, users []*syntax.Stmt) {
 		if held[format.Canonical(st)] {
 			continue
 		}
-		if name := definedName(st); taken[name] {
+		if name := grammar.Defined(st); taken[name] {
 			rename(all, map[string]string{name: free.Fresh(grammar.Stem(name))})
 		}
 		p.scope = append(p.scope, st)
 	}
-}
-
-// definedName returns the name that a def or a plain assignment binds, or "".
-func definedName(st *syntax.Stmt) string {
-	switch {
-	case st.Kind == syntax.Def:
-		return st.Name
-	case st.Kind == syntax.Assign && len(st.Targets) == 1 && st.Targets[0].Kind == syntax.Name:
-		return st.Targets[0].Text
-	}
-	return ""
 }
 
 // rename changes names at once, wherever they are bound or used.

@@ -61,6 +61,8 @@ func (s shape) element() shape {
 	return shape{s.kind, s.axes[1:]}
 }
 
+func (s shape) firstAxis() string { return (s.axes + overUnknown)[:1] }
+
 // number is the shape as an operand of arithmetic.
 func (s shape) number() shape {
 	switch s.kind {

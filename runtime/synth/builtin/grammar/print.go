@@ -2,7 +2,6 @@ package grammar
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"geak/lang/syntax"
@@ -17,15 +16,8 @@ type Code struct {
 // Code writes a tree out. Its variables take names that are not in taken, and are added to it.
 func (g *Grammar) Code(t *Tree, taken Names) Code {
 	w := writer{taken: taken}
-	code := Code{Body: w.statements(t, t.block.body)}
-	called := NamesIn(code.Body)
-	for _, helper := range slices.Backward(g.helpers) { // a helper calls only those above it
-		if called[helper.Name] {
-			called.Add(helper.Body)
-			code.Helpers = slices.Insert(code.Helpers, 0, helper.Clone())
-		}
-	}
-	return code
+	body := w.statements(t, t.block.body)
+	return Code{syntax.Clone(Needed(g.helpers, body)), body}
 }
 
 // Name returns a name for the tree's function.
@@ -106,54 +98,4 @@ func (w *writer) expression(t *Tree) *syntax.Expr {
 	w.variables[t.key] = s.Targets[0].Text
 	w.pending = append(w.pending, s)
 	return s.Targets[0].Clone()
-}
-
-// Variable returns the syntax of a name.
-func Variable(name string) *syntax.Expr { return &syntax.Expr{Kind: syntax.Name, Text: name} }
-
-// Names is a set of names in use.
-type Names map[string]bool
-
-// NamesIn returns the names that statements mention or define.
-func NamesIn(body []*syntax.Stmt) Names {
-	names := Names{}
-	names.Add(body)
-	return names
-}
-
-// Add adds the names that statements mention or define.
-func (n Names) Add(body []*syntax.Stmt) {
-	syntax.WalkExprs(body, func(e *syntax.Expr) bool {
-		if e.Kind == syntax.Name {
-			n[e.Text] = true
-		}
-		return true
-	})
-	syntax.Walk(body, func(s *syntax.Stmt) bool {
-		if s.Kind == syntax.Def {
-			n[s.Name] = true
-			for _, p := range s.Params {
-				n[p.Name] = true
-			}
-		}
-		return true
-	})
-}
-
-// Fresh takes a name, with a number after it if it is in use.
-func (n Names) Fresh(stem string) string {
-	name := stem
-	for k := 2; n[name]; k++ {
-		name = stem + "_" + strconv.Itoa(k)
-	}
-	n[name] = true
-	return name
-}
-
-// Stem undoes Fresh.
-func Stem(name string) string {
-	if stem, numbered := strings.CutSuffix(strings.TrimRight(name, "0123456789"), "_"); numbered {
-		return stem
-	}
-	return name
 }
