@@ -3,6 +3,7 @@ package interp
 import (
 	"fmt"
 	"math/bits"
+	"runtime"
 
 	"geak/lang/types"
 )
@@ -87,6 +88,9 @@ func (c *Call) grow(class uint8, words int) *object {
 				o.view, o.buffer, o.class = view{}, nil, 0
 			}
 			c.pools[0], c.pools[other] = append(c.pools[0], c.pools[other]...), nil
+		}
+		if c.pooled > 2*maxPooled {
+			runtime.GC() // or Go would take new memory before it reuses so much
 		}
 		c.pooled = 0
 	}

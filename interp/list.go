@@ -18,12 +18,12 @@ var listNatives = []Native{
 	{Name: "list.splice", Run: listSplice, Effects: Mutates},   // (list, start, stop, step, vector)
 	{Name: "list.delete", Run: listDelete, Effects: Mutates},   // (list, start, stop, step)
 	{Name: "list.extend", Run: listExtend, Effects: Mutates},   // (list, vector)
-	{Name: "list.concat", Run: listConcat, Effects: Total},     // (vector, vector)
-	{Name: "list.repeat", Run: listRepeat, Effects: Total},     // (list, times)
+	{Name: "list.concat", Run: listConcat},                     // (vector, vector)
+	{Name: "list.repeat", Run: listRepeat},                     // (list, times)
 	{Name: "list.reverse", Run: listReverse, Effects: Mutates}, // (list)
 	{Name: "items.find", Run: itemsFind},                       // (vector, item): its place, or -1
 	{Name: "items.clear", Run: itemsClear, Effects: Mutates},   // (list, set or dict)
-	{Name: "items.range", Run: itemsRange, Effects: Total},     // (start, step, count) as a list, set or array
+	{Name: "items.range", Run: itemsRange},                     // (start, step, count) as a list, set or array
 }
 
 func pack(c *Call) {

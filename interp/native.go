@@ -11,7 +11,7 @@ const (
 	Mutates Effects = 1 << iota // it changes its first argument
 	Views                       // its result may share memory with its first argument
 	Acts                        // it draws random numbers or prints
-	Total                       // only fuel and memory can make it fail
+	Total                       // it cannot fail but for fuel, or for memory in proportion to its arguments
 )
 
 // Native is an operation written in Go. It must charge for its work; allocating charges for one pass.

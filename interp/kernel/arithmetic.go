@@ -1,6 +1,9 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // The elements of those operations that take more than one expression.
 
@@ -43,13 +46,30 @@ func remainder(x, y float64) float64 {
 	}
 	quotient := math.Trunc(size / unit)
 	if !(quotient < 0x1p52) {
-		return math.Mod(x, y)
+		return math.Copysign(longRemainder(size, unit), x)
 	}
 	r := math.FMA(-quotient, unit, size)
 	if r < 0 { // the quotient was rounded up to a whole number
 		r += unit
 	}
 	return math.Copysign(r, x)
+}
+
+// longRemainder divides mantissas 63 bits at a time. math.Mod takes a step for each bit, which would let a
+// program outrun its fuel a thousand times.
+func longRemainder(size, unit float64) float64 {
+	if !(size <= math.MaxFloat64 && unit > 0) {
+		return math.NaN()
+	}
+	dividend, high := math.Frexp(size)
+	divisor, low := math.Frexp(unit)
+	modulus := uint64(divisor * 0x1p53)
+	rest := uint64(dividend*0x1p53) % modulus
+	for left := high - low; left > 0; left -= 63 {
+		shift := min(left, 63)
+		rest = bits.Rem64(rest>>(64-shift), rest<<shift, modulus)
+	}
+	return math.Ldexp(float64(rest), low-53)
 }
 
 func floorModulo(x, y float64) float64 {
