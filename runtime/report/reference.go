@@ -10,9 +10,6 @@ import (
 	"geak/runtime/problem/reference"
 )
 
-// minMeanEdge is a hundred times the grid of journalled points, in an instance's units.
-const minMeanEdge = 100 * 1e-4 * problem.UnitGrid
-
 // AddReferences gives reference costs to up to count generated instances of a log, so that gain can
 // be plotted against gap: PIAC exists to spare a run that work. Those that joined the training set
 // take up to half of the count.
@@ -35,9 +32,8 @@ func AddReferences(ctx context.Context, evaluator eval.Evaluator, log *journal.L
 		tasks[i] = eval.Task{Job: &reference.Job{Effort: reference.Quick}, Instance: rebuilt(inst), Seed: seed}
 	}
 	return evaluator.Evaluate(ctx, tasks, func(i int, result eval.Result) {
-		// The journal rounds points, which would show in the gap of an instance that has collapsed.
-		if result.Status == eval.OK && result.Cost > minMeanEdge*float64(tasks[i].Instance.Size()) {
-			chosen[i].Reference = result.Cost
+		if result.Status == eval.OK {
+			chosen[i].Reference = result.Cost / problem.UnitGrid * chosen[i].Scale
 		}
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"geak/runtime/eval"
 	"geak/runtime/graph/snapshot"
 	"geak/runtime/journal"
 	"geak/schemas"
@@ -147,5 +148,23 @@ func TestInABrowser(t *testing.T) {
 	wantAll(t, dom, "200 of 4000, newest first")
 	if strings.Contains(dom, `id="escaped"`) {
 		t.Error("a model's text became an element")
+	}
+}
+
+func TestReferencesAreInTheInstancesOwnUnits(t *testing.T) {
+	square := func(name string) *journal.Instance {
+		return &journal.Instance{Name: name, Use: journal.Generated, Points: []float64{0, 0, 1, 1, 1, 0, 0, 1}, Scale: 250, Potential: &journal.Gain{}}
+	}
+	log := &journal.Log{
+		Instances: []*journal.Instance{square("a"), square("b"), square("joined")},
+		Steps:     []*journal.Step{{Added: []string{"joined"}}},
+	}
+	if err := AddReferences(t.Context(), eval.NewPool(1), log, 2, 1); err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []float64{1000, 0, 1000} {
+		if got := log.Instances[i].Reference; got != want {
+			t.Errorf("%s has the reference %v, want %v", log.Instances[i].Name, got, want)
+		}
 	}
 }

@@ -65,14 +65,14 @@ func (s search) nudgeConstants(p *program) string {
 }
 
 // tunable lists the numbers that are choices. Zeros, integer ones, guards against division by
-// zero, stand-ins for infinity, axes and plain subscripts are structure.
+// zero, stand-ins for infinity, axes, whole powers and plain subscripts are structure.
 func tunable(body []*syntax.Stmt) (constants []*syntax.Expr) {
 	structural := map[*syntax.Expr]bool{}
 	syntax.WalkExprs(body, func(e *syntax.Expr) bool {
 		switch value := grammar.Value(e); {
 		case e.Kind == syntax.Keyword && e.Text == "axis":
 			return false
-		case e.Kind == syntax.Index:
+		case e.Kind == syntax.Index, e.Kind == syntax.Binary && e.Text == "**" && e.Args[1].Kind == syntax.Int:
 			structural[e.Args[1]] = true
 		case e.Kind == syntax.Tuple:
 			for _, item := range e.Args {
