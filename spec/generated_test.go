@@ -20,6 +20,7 @@ import (
 
 var (
 	programs  = flag.Uint64("programs", 600, "how many programs each test generates")
+	compare   = flag.Bool("compare", true, "run generated programs unoptimised too, which takes as long again")
 	firstSeed = flag.Uint64("first", 0, "the seed of the first generated program")
 )
 
@@ -42,6 +43,8 @@ var generatedSlot = &compile.Slot{
 	},
 	Results: []*types.Type{types.Array(types.Float, 1)},
 }
+
+var matrices = map[int][]float64{}
 
 // distances has repeated values, so that ties matter.
 func distances(n int) []float64 {
@@ -70,7 +73,10 @@ func (a trace) agrees(b trace) bool {
 
 // solve calls a program three times on one matrix, so that what it caches is used again.
 func solve(m *interp.Machine, program *compile.Program, n int) (t trace, err error) {
-	d, nodes := distances(n), make([]int64, n)
+	if matrices[n] == nil {
+		matrices[n] = distances(n)
+	}
+	d, nodes := slices.Clone(matrices[n]), make([]int64, n)
 	for i := range nodes {
 		nodes[i] = int64(i)
 	}
@@ -89,7 +95,7 @@ func solve(m *interp.Machine, program *compile.Program, n int) (t trace, err err
 	switch {
 	case m.FuelUsed() > limits.Fuel:
 		return t, fmt.Errorf("it used %d units of fuel", m.FuelUsed())
-	case !slices.Equal(d, distances(n)):
+	case !slices.Equal(d, matrices[n]):
 		return t, errors.New("it changed the host's matrix")
 	}
 	return t, nil
@@ -102,9 +108,13 @@ func compareBuilds(m *interp.Machine, text string, n int) (refusal, fault error)
 			fault = fmt.Errorf("panic: %v\n%s", r, debug.Stack())
 		}
 	}()
-	plain, refusal := compile.Source(text, generatedSlot, compile.Options{Unoptimised: true})
+	first, refusal := compile.Source(text, generatedSlot, compile.Options{Unoptimised: *compare})
 	if refusal != nil {
 		return refusal, nil
+	}
+	want, err := solve(m, first, n)
+	if err != nil || !*compare {
+		return nil, err
 	}
 	formatted, err := format.Source(text)
 	if err != nil {
@@ -114,9 +124,8 @@ func compareBuilds(m *interp.Machine, text string, n int) (refusal, fault error)
 	if err != nil {
 		return nil, err
 	}
-	want, plainErr := solve(m, plain, n)
 	got, err := solve(m, optimised, n)
-	if err = errors.Join(plainErr, err); err == nil && !got.agrees(want) {
+	if err == nil && !got.agrees(want) {
 		err = fmt.Errorf("unoptimised it gives %.4g, %v\nand optimised %.4g, %v", want.values, want.failure, got.values, got.failure)
 	}
 	return nil, err
