@@ -8,6 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -81,10 +84,7 @@ func (c *solveCmd) Run(ctx context.Context) error {
 		c.Time = duration(time.Second)
 	}
 	options := load.Options{Seed: c.Seed, Default: generate.Sampler()}
-	// One who solves --with a problem's document means it as --problem.
-	if c.With != "" && definesProblem(c.With) {
-		c.Problem, c.With = c.With, ""
-	}
+	c.findProblem()
 	jobs := map[string]*solve.Job{}
 	if c.With != "" {
 		job, err := c.job(c.With)
@@ -92,6 +92,10 @@ func (c *solveCmd) Run(ctx context.Context) error {
 			return err
 		}
 		jobs[c.With], options.Kinds = job, job.Kinds()
+		options.Default = slices.DeleteFunc(options.Default, func(spec string) bool {
+			kind, _, _ := strings.Cut(spec, ":")
+			return len(options.Kinds) > 0 && !slices.Contains(options.Kinds, kind)
+		})
 	}
 	instances, refused := c.instances(ctx, c.Instances, options)
 	if len(instances) == 0 {
@@ -124,7 +128,20 @@ func (c *solveCmd) job(document string) (*solve.Job, error) {
 	return solve.NewJob(source, c.budget())
 }
 
+// findProblem takes a problem's document for --problem, also if it stands after --with or before
+// the instances.
+func (c *solveCmd) findProblem() {
+	if definesProblem(c.With) {
+		c.Problem, c.With = c.With, ""
+	} else if len(c.Instances) > 1 && definesProblem(c.Instances[0]) {
+		c.Problem, c.Instances = c.Instances[0], c.Instances[1:]
+	}
+}
+
 func definesProblem(path string) bool {
+	if filepath.Ext(path) != ".gk" {
+		return false
+	}
 	source, err := program.Load(path)
 	if err != nil {
 		return false

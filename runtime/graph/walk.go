@@ -1,10 +1,6 @@
 package graph
 
 import (
-	"errors"
-	"math"
-
-	"geak/interp"
 	"geak/interp/rng"
 	"geak/runtime/binding"
 	"geak/runtime/graph/condition"
@@ -164,12 +160,21 @@ func (w *walk) restart(rule int) {
 	}
 	entries := w.exitsOf(snapshot.Start)
 	for _, edges := range [...][]int{w.exitsOf(w.role)[snapshot.Restart], entries[snapshot.Restart], entries[snapshot.Explore], entries[snapshot.Refine]} {
-		w.offers = w.offers[:0]
-		if w.offerEdges(edges, false); len(w.offers) > 0 {
-			w.take(w.draw(), rule)
+		if w.enter(edges, rule) {
 			return
 		}
 	}
+}
+
+// enter takes one of some edges, and another if its operator fails.
+func (w *walk) enter(edges []int, rule int) bool {
+	w.offers = w.offers[:0]
+	if w.offerEdges(edges, false); len(w.offers) == 0 {
+		return false
+	}
+	o := w.draw()
+	w.take(o, rule)
+	return !w.workers[o.operator].setAside || w.enter(edges, rule)
 }
 
 // goOn takes the path's next step, if it has one. Until it has begun to refine, it may explore on.
@@ -188,150 +193,4 @@ func (w *walk) goOn() bool {
 	}
 	w.take(w.draw(), rule)
 	return true
-}
-
-// take follows an edge and calls an operator of the role that it leads to.
-func (w *walk) take(o offer, rule int) {
-	w.edge, w.role = o.edge, w.Snapshot.Edges[o.edge].To
-	role, worker := &w.Snapshot.Schema.Roles[w.role], &w.workers[o.operator]
-	situation, before, began := w.situation(o.operator), w.search.Cost(), w.spent()
-	if w.opts.Observe != nil {
-		w.episode.Steps = append(w.episode.Steps, Step{Edge: o.edge, Operator: o.operator, Rule: rule, State: w.state, Before: before})
-		defer w.completeStep(began)
-	}
-	w.visited[w.role], w.state.Level = int(w.state.Episodes)+1, float64(role.Level)
-	w.interrupted = w.call(o.operator)
-	gain := w.gainSince(before)
-	switch {
-	case role.Phase == snapshot.Explore:
-		w.kicks = append(w.kicks, o.operator)
-	case role.Phase == snapshot.Refine:
-		if w.refined = true; gain < 0 {
-			w.search.Undo()
-		}
-		w.settle(o.operator, situation, gain, began)
-	}
-	if w.state.Stagnation++; gain > 0 {
-		w.state.Stagnation, w.gainer = 0, o.operator
-		w.stamp++
-	} else if role.Phase == snapshot.Refine {
-		worker.exhaustedOn = w.stamp
-	}
-	w.measureCost()
-}
-
-// call runs an operator, and sets it aside if it fails.
-//
-// A descent has its turn in a slice of fuel, so that a slow one cannot take the budget before its
-// rivals have been tried. If it has gained by the end of the slice, that stands, and call reports
-// the interruption. If not, it starts again with a larger slice, up to the allowance of any call.
-func (w *walk) call(op int) (interrupted bool) {
-	worker, allowance := &w.workers[op], w.search.Allowance()
-	for {
-		slice, before := allowance, w.search.Cost()
-		if w.phase(op) == snapshot.Refine && !w.search.Counted() {
-			slice = min(max(leastSlice+w.search.Fuel()/8, worker.slice), allowance)
-		}
-		err := w.search.Apply(&worker.Operator, slice)
-		if err == nil {
-			return false
-		}
-		failure, _ := errors.AsType[*interp.Error](err)
-		if failure.Status == interp.OutOfFuel && w.gainSince(before) > 0 {
-			return true
-		}
-		if w.search.Undo(); failure.Status != interp.OutOfFuel || slice == allowance {
-			worker.setAside = true
-			w.failures = append(w.failures, Failure{op, failure.Status.String(), failure.Error()})
-			return false
-		}
-		worker.slice = 8 * slice
-	}
-}
-
-const leastSlice = 4e6
-
-// gainSince is how much the solution in hand is better than a cost, beyond rounding.
-func (w *walk) gainSince(cost float64) float64 {
-	if gain := cost - w.search.Cost(); math.Abs(gain) > w.search.Tolerance() {
-		return gain
-	}
-	return 0
-}
-
-func (w *walk) measureCost() {
-	cost := w.search.Cost()
-	_, best := w.search.Best()
-	w.state.Gap, w.state.Worsening = excess(cost, best), excess(cost, w.episode.Before)
-}
-
-func excess(cost, reference float64) float64 {
-	return max(cost-reference, 0) / max(math.Abs(reference), 1e-9)
-}
-
-// judge keeps what the episode ended on, or goes back to where it began.
-func (w *walk) judge() {
-	e, gain := &w.episode, w.gainSince(w.episode.Before)
-	e.After = w.search.Cost()
-	if gain < 0 && !e.Restart {
-		w.state.Setback = w.setbacks.rank(-gain, w.random.Float64())
-		e.Rule = w.holding(snapshot.DoAccept)
-	}
-	if e.Accepted = gain >= 0 || e.Restart || e.Rule != NoRule; e.Accepted {
-		w.search.Keep()
-	} else {
-		w.search.Revert()
-	}
-	if !e.Restart {
-		for k, op := range w.kicks {
-			w.settle(op, min(situation(k), later), gain, w.began)
-		}
-	}
-	w.measureEpisode(gain)
-	w.report()
-}
-
-func (w *walk) measureEpisode(gain float64) {
-	const memory = 32
-	s := &w.state
-	recent := func(share *float64, happened bool) {
-		if *share -= *share / memory; happened {
-			*share += 1.0 / memory
-		}
-	}
-	recent(&s.Diversity, gain != 0)
-	recent(&s.ImprovementRate, gain > 0)
-	s.Episodes++
-	improvement := w.gainSince(w.bestOfRestart)
-	if improvement > 0 {
-		w.credit(improvement)
-	}
-	if s.FailedEpisodes++; w.episode.Restart || improvement > 0 {
-		s.FailedEpisodes, w.bestOfRestart = 0, w.search.Cost()
-	}
-	w.search.Stagnation = int(s.FailedEpisodes)
-	s.BudgetLeft = w.budgetLeft()
-	w.measureCost()
-}
-
-func (w *walk) completeStep(began spending) {
-	step, now := &w.episode.Steps[len(w.episode.Steps)-1], w.spent()
-	step.After, step.Fuel, step.Evaluations = w.search.Cost(), now.fuel-began.fuel, now.evaluations-began.evaluations
-}
-
-func (w *walk) report() {
-	if w.opts.Observe != nil {
-		w.episode.Fuel = w.search.Fuel() - w.began.fuel
-		_, w.episode.Best = w.search.Best()
-		w.opts.Observe(&w.episode)
-		w.episode.Steps = w.episode.Steps[:0]
-	}
-}
-
-func (w *walk) reportCutEpisode() {
-	if len(w.episode.Steps) > 0 {
-		w.episode.After = w.search.Cost()
-		w.episode.Accepted = w.episode.After <= w.episode.Before
-		w.report()
-	}
 }

@@ -199,6 +199,9 @@ func (s *Search) ReturnToBest() {
 	s.Keep()
 }
 
+// TakeBest takes the best solution in hand, as an operator's result would be.
+func (s *Search) TakeBest() { s.load(s.Best()) }
+
 // Restart takes a new random solution in hand.
 func (s *Search) Restart() {
 	s.meter.Add(3 * len(s.scratch))

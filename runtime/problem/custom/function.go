@@ -107,8 +107,17 @@ func (c *caller) call(f function, s []int64, ints ...int) (result interp.Result,
 }
 
 func (c *caller) faultOf(f function, err error) error {
-	return fmt.Errorf("problem %s: %s: %w", c.problem.Name, f.signature().Name, err)
+	failure, _ := errors.AsType[*interp.Error](err)
+	message := fmt.Sprintf("problem %s, in %s: %v", c.problem.Name, f.signature().Name, failure)
+	return fault{&interp.Error{Status: failure.Status, Message: message}}
 }
+
+// fault is the failure of a problem's function. Its line is in its message alone, so that it is
+// not taken for a line of the operator that was running.
+type fault struct{ cause *interp.Error }
+
+func (f fault) Error() string { return f.cause.Message }
+func (f fault) Unwrap() error { return f.cause }
 
 // wrongResult is the fault of a function that returned what it must not.
 func (c *caller) wrongResult(f function, result interp.Result, format string, args ...any) error {

@@ -1,0 +1,80 @@
+package graph
+
+import (
+	"errors"
+
+	"geak/interp"
+	"geak/runtime/graph/snapshot"
+)
+
+// take follows an edge and calls an operator of the role that it leads to.
+func (w *walk) take(o offer, rule int) {
+	w.edge, w.role = o.edge, w.Snapshot.Edges[o.edge].To
+	role, worker := &w.Snapshot.Schema.Roles[w.role], &w.workers[o.operator]
+	situation, before, began := w.situation(o.operator), w.search.Cost(), w.spent()
+	if w.opts.Observe != nil {
+		w.episode.Steps = append(w.episode.Steps, Step{Edge: o.edge, Operator: o.operator, Rule: rule, State: w.state, Before: before})
+		defer w.completeStep(began)
+	}
+	w.visited[w.role], w.state.Level = int(w.state.Episodes)+1, float64(role.Level)
+	w.interrupted = w.call(o.operator)
+	gain := w.gainSince(before)
+	switch role.Phase {
+	case snapshot.Explore:
+		w.kicks = append(w.kicks, o.operator)
+	case snapshot.Refine:
+		if w.refined = true; gain < 0 {
+			w.search.Undo()
+		}
+		w.settle(o.operator, situation, gain, began)
+	}
+	if w.state.Stagnation++; gain > 0 {
+		w.state.Stagnation, w.gainer = 0, o.operator
+		w.stamp++
+	} else if role.Phase == snapshot.Refine {
+		worker.exhaustedOn = w.stamp
+	}
+	w.measureCost()
+}
+
+// call runs an operator, and sets it aside if it fails.
+//
+// A descent has its turn in a slice of fuel, so that a slow one cannot take the budget before its
+// rivals have been tried. If it has gained by the end of the slice, that stands, and call reports
+// the interruption. If not, it starts again with a larger slice, up to the allowance of any call.
+func (w *walk) call(op int) (interrupted bool) {
+	worker, allowance := &w.workers[op], w.search.Allowance()
+	for {
+		slice, before := allowance, w.search.Cost()
+		_, best := w.search.Best()
+		if w.phase(op) == snapshot.Refine && !w.search.Counted() {
+			slice = min(max(leastSlice+w.search.Fuel()/8, worker.slice), allowance)
+		}
+		err := w.search.Apply(&worker.Operator, slice)
+		if err == nil {
+			return false
+		}
+		failure, _ := errors.AsType[*interp.Error](err)
+		if failure.Status == interp.OutOfFuel {
+			if _, now := w.search.Best(); now < best {
+				w.search.TakeBest()
+			}
+			if w.gainSince(before) > 0 {
+				return true
+			}
+		}
+		if w.search.Undo(); failure.Status != interp.OutOfFuel || slice == allowance {
+			worker.setAside = true
+			w.failures = append(w.failures, Failure{op, failure.Status.String(), failure.Error()})
+			return false
+		}
+		worker.slice = 8 * slice
+	}
+}
+
+const leastSlice = 4e6
+
+func (w *walk) completeStep(began spending) {
+	step, now := &w.episode.Steps[len(w.episode.Steps)-1], w.spent()
+	step.After, step.Fuel, step.Evaluations = w.search.Cost(), now.fuel-began.fuel, now.evaluations-began.evaluations
+}
