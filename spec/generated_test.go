@@ -61,6 +61,8 @@ type trace struct {
 	failure *interp.Error
 }
 
+func (a trace) String() string { return fmt.Sprintf("%.4g, failure %v", a.values, a.failure) }
+
 func (a trace) agrees(b trace) bool {
 	for _, failure := range []*interp.Error{a.failure, b.failure} {
 		if failure != nil && (failure.Status == interp.OutOfFuel || failure.Status == interp.OutOfMemory) {
@@ -126,7 +128,7 @@ func compareBuilds(m *interp.Machine, text string, n int) (refusal, fault error)
 	}
 	got, err := solve(m, optimised, n)
 	if err == nil && !got.agrees(want) {
-		err = fmt.Errorf("unoptimised it gives %.4g, %v\nand optimised %.4g, %v", want.values, want.failure, got.values, got.failure)
+		err = fmt.Errorf("unoptimised it gives %s\nand optimised %s", want, got)
 	}
 	return nil, err
 }

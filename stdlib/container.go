@@ -53,10 +53,10 @@ func listBuiltins() []*Builtin {
 	return []*Builtin{
 		lowered("list", "items=None", "a new list", collect(types.ListKind)),
 		lowered("tuple", "items=None", "the items as a tuple; one whose length is not fixed is a list", func(c *call) *value {
-			if c.Arg(0).Kind() == types.TupleKind {
-				return c.Arg(0)
+			if !c.Has(0) {
+				return c.Tuple()
 			}
-			return collect(types.ListKind)(c)
+			return c.TupleOf(c.Args[0])
 		}),
 		lowered("list.append", "self, item", "add item at the end", func(c *call) *value {
 			c.Append(c.Args[0], c.Args[1])

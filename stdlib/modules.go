@@ -52,7 +52,7 @@ func row(c *call) *value {
 	if r, known := c.Args[2].ConstInt(); known && 0 <= r && r <= maxRow {
 		return c.Tuple(c.Unpack(picked, int(r))...)
 	}
-	return c.Collect(types.ListKind, picked)
+	return c.TupleOf(picked)
 }
 
 func cartesian(c *call) *value {

@@ -65,7 +65,7 @@ func ufuncBuiltins() (builtins []*Builtin) {
 		return c.Map(op, types.Float, x[0])
 	})
 	add(1, "of each element", "abs absolute:abs sign negative:neg", func(c *call, op string, x []*value) *value {
-		return c.Map(op, types.Promote(x[0].Type.Scalar(), types.Int), x[0])
+		return c.Cast(c.Map(op, types.Promote(x[0].Type.Scalar(), types.Int), x[0]), x[0].Type.Scalar())
 	})
 	add(1, "a test of each element", "isnan isinf isfinite",
 		func(c *call, op string, x []*value) *value {

@@ -18,7 +18,8 @@ func (c *Checker) Compare(op string, a, b *Value) *Value {
 		return c.Compare("<", b, a)
 	case ">=":
 		return c.Compare("<=", b, a)
-	case "==", "!=":
+	}
+	if a, b = c.comparable(a, b), c.comparable(b, a); op == "==" || op == "!=" {
 		return c.equality(op, a, b)
 	}
 	a, b = c.Present(a), c.Present(b)

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"geak/lang/ir"
 	"geak/lang/types"
@@ -85,6 +86,26 @@ func (c *Checker) List(items ...*Value) *Value {
 		stored[i] = c.admit(t, &t.Elem, item)
 	}
 	return c.Do("pack", t, stored...)
+}
+
+// looseTuple is the Name of the type of a list that stands for a tuple of no fixed length.
+const looseTuple = "tuple"
+
+// TupleOf gives tuple(v).
+func (c *Checker) TupleOf(v *Value) *Value {
+	if v = c.Present(v); v.Kind() != types.TupleKind {
+		v = c.Collect(types.ListKind, v)
+		v.Type.Name = looseTuple
+	}
+	return v
+}
+
+// comparable makes a tuple loose if the other value is.
+func (c *Checker) comparable(v, other *Value) *Value {
+	if v.Kind() == types.TupleKind && other.Type.Name == looseTuple {
+		return c.Collect(types.ListKind, v)
+	}
+	return v
 }
 
 // Append adds an item to a list.
@@ -189,6 +210,11 @@ func (c *Checker) containerBinary(op string, a, b *Value) *Value {
 	case op == "+" && a.Kind() == types.ListKind && b.Kind() == types.ListKind:
 		result := &Value{Type: c.Container(types.ListKind)}
 		return c.Do("list.concat", result.Type, c.AdmitAll(result, a), c.AdmitAll(result, b))
+	case op == "*" && a.Kind() == types.TupleKind && b.Type.IsInteger():
+		if times, known := b.ConstInt(); known && times <= types.MaxRank {
+			return c.Tuple(slices.Repeat(c.Unpack(a, len(a.Type.Items)), int(max(times, 0)))...)
+		}
+		return c.TupleOf(c.containerBinary(op, c.Collect(types.ListKind, a), b))
 	case op == "*" && a.Type.IsInteger() && b.Kind() == types.ListKind:
 		return c.containerBinary(op, b, a)
 	case op == "*" && a.Kind() == types.ListKind && b.Type.IsInteger():

@@ -296,7 +296,7 @@ func (cell Cell) Get() *Value {
 }
 
 // Set writes the cell.
-func (cell Cell) Set(v *Value) { cell.checker.set(cell.id, v) }
+func (cell Cell) Set(v *Value) { cell.checker.set(cell.id, v.replacing(cell.checker.env.get(cell.id))) }
 
 // Take reads the cell for the last time.
 func (cell Cell) Take() *Value {

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"geak/lang/ir"
 	"geak/lang/types"
 )
@@ -22,7 +24,7 @@ func (c *Checker) Index(v, index *Value) *Value {
 		c.Errorf("type-mismatch", "check how many dimensions the array has", "%s cannot be indexed", article(v.Type))
 	case index.Type == sliceType:
 		result := &Value{Type: c.Container(types.ListKind)}
-		if v.Kind() == types.SequenceKind {
+		if result.Type.Name = v.Type.Name; v.Kind() == types.SequenceKind {
 			result.Type = v.Type
 		}
 		return c.Do("list.slice", result.Type, append([]*Value{c.AdmitAll(result, v)}, index.Items...)...)
@@ -62,6 +64,13 @@ func (c *Checker) indexTuple(v, index *Value) *Value {
 		if stop, stopKnown := bound(index.Items[1], n); startKnown && stopKnown {
 			return c.Tuple(items[start:max(start, stop)]...)
 		}
+	}
+	if index.Type == sliceType {
+		if step, _ := index.Items[2].ConstInt(); step == -1 && index.Items[0].Kind() == types.NoneKind && index.Items[1].Kind() == types.NoneKind {
+			slices.Reverse(items)
+			return c.Tuple(items...)
+		}
+		return c.TupleOf(c.Index(c.List(items...), index))
 	}
 	return c.Index(c.List(items...), index)
 }

@@ -107,8 +107,8 @@ func (c *Checker) assignName(name string, v *Value) {
 		v = &Value{Type: v.Type, Var: v.Var, plain: true, named: true}
 	}
 	id := c.variable(owner.site, name)
-	if old := c.env.get(id); v != nil && old != nil && old.Type.IsNumber() && c.frame.library == "" {
-		v = v.stretching()
+	if c.frame.library == "" {
+		v = v.replacing(c.env.get(id))
 	}
 	c.set(id, v)
 }

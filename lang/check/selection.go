@@ -25,6 +25,8 @@ func (c *Checker) selection(array, index *Value) *selection {
 	indices := []*Value{index}
 	if index.Type.Required().Kind == types.TupleKind {
 		indices = c.Unpack(index, len(index.Type.Required().Items))
+	} else if index.Type.Required().Name == looseTuple {
+		indices = c.Unpack(index, array.Type.Rank)
 	}
 	axes := 0
 	for i, index := range indices {

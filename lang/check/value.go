@@ -171,6 +171,14 @@ func (v *Value) stretching() *Value {
 	return &changed
 }
 
+// replacing gives v as the next value of a variable. Either value may be nil.
+func (v *Value) replacing(old *Value) *Value {
+	if v != nil && old != nil && old.Type.IsNumber() {
+		return v.stretching()
+	}
+	return v
+}
+
 // As gives v another type that is stored in the same way.
 func (v *Value) As(t *types.Type) *Value {
 	if v.Type == t && !v.unsure {

@@ -1,6 +1,7 @@
 package format_test
 
 import (
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -78,8 +79,10 @@ func trimDocstrings(file *syntax.File) []*syntax.Stmt {
 
 func checkRoundTrip(t *testing.T, text string) {
 	file, err := syntax.Parse(text)
-	if err != nil {
-		_ = err.(diag.List).Render("", text)
+	if faults, refused := errors.AsType[diag.List](err); refused {
+		if faults.Render("", text) == "" {
+			t.Fatalf("%q is refused without a word", text)
+		}
 		return
 	}
 	printed := format.File(file)

@@ -38,7 +38,7 @@ type Type struct {
 	Elem  *Type   // of an array, list, set, sequence or optional; the values of a dict
 	Key   *Type   // of a dict
 	Items []*Type // of a tuple
-	Name  string  // of a host object; of a dict, what a missing key gives
+	Name  string  // of a host object; of a dict, what a missing key gives; of a list, whether it stands for a tuple
 }
 
 // The types that have no parts.
