@@ -34,6 +34,8 @@ const DefaultTimeout = 10 * time.Minute
 
 const (
 	maxAttempts = 6
+	// The pauses of so many attempts outlast a limit of requests per minute.
+	maxAttemptsLimited = 8
 	// An endpoint that worked and is now unreachable is waited for, since a laptop may be waking up.
 	// One that never answered is more likely misspelt.
 	maxAttemptsOffline, maxAttemptsUnknown = 16, 3
@@ -97,7 +99,7 @@ func (e *Endpoint) Ask(ctx context.Context, request Request) (Reply, error) {
 		default:
 			return Reply{Model: e.config.Model, Failure: trouble.cause}, nil
 		}
-		pause := max(pauses.NextBackOff(), wire.retryAfter)
+		pause := cmp.Or(wire.retryAfter, pauses.NextBackOff())
 		e.notify("%s; trying again in %v", trouble.cause, pause.Round(100*time.Millisecond))
 		if err := sleep(ctx, pause); err != nil {
 			return Reply{}, err
@@ -193,11 +195,15 @@ func (e *Endpoint) judgeStatus(status int, message string) trouble {
 		return trouble{cause: "unknown model or wrong base URL, " + cause, fatal: true}
 	case status == http.StatusPaymentRequired || mentions("insufficient_quota"):
 		return trouble{cause: "the account's quota is used up, " + cause, fatal: true}
-	case status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError:
+	case status == http.StatusTooManyRequests:
+		return trouble{cause: cause, attempts: maxAttemptsLimited}
+	case status == http.StatusRequestTimeout || status >= http.StatusInternalServerError:
 		return trouble{cause: cause, attempts: maxAttempts}
 	case mentions("use 'max_completion_tokens'"): // a reasoning model under a name of its own, as on Azure
 		e.completionLimit.Store(true)
 		return trouble{cause, 2, true}
+	case mentions("max_tokens", "max_completion_tokens"):
+		cause += "; a lower --reply-tokens may help"
 	case status == http.StatusRequestEntityTooLarge || mentions("context", "too long", "content_filter"):
 		return trouble{cause: cause}
 	}

@@ -109,7 +109,7 @@ func TestPassingTroubleIsRetriedAndThenCounted(t *testing.T) {
 			}
 			s, endpoint := serve(t, config, c.trouble)
 			reply, err := endpoint.Ask(t.Context(), question("hi"))
-			if err != nil || !strings.Contains(reply.Failure, c.cause) || len(s.notices) != maxAttempts-1 {
+			if err != nil || !strings.Contains(reply.Failure, c.cause) || len(s.notices) < maxAttempts-1 {
 				t.Errorf("after %d retries: %+v, %v", len(s.notices), reply, err)
 			}
 		})
@@ -119,12 +119,13 @@ func TestPassingTroubleIsRetriedAndThenCounted(t *testing.T) {
 func TestLastingRefusalsStopAtOnceWithTheCause(t *testing.T) {
 	for cause, refusal := range map[string]http.HandlerFunc{
 		"key in OPENAI_API_KEY was refused, status 401: Incorrect key [key]": refuse(401, "invalid_api_key", "Incorrect key "+testKey),
-		"unknown model":       refuse(404, "model_not_found", "no such model"),
-		"quota is used up":    refuse(429, "insufficient_quota", "You exceeded your quota"),
-		"status 402: balance": refuse(402, "", "balance"),
-		"Model Not Exist":     refuse(400, "invalid_request_error", "Model Not Exist"),
-		"400: API key not":    respond(400, `[{"error":{"code":400,"message":"API key not valid","status":"INVALID_ARGUMENT"}}]`),
-		"401: No auth":        respond(200, `{"error":{"code":401,"message":"No auth"}}`),
+		"unknown model":          refuse(404, "model_not_found", "no such model"),
+		"quota is used up":       refuse(429, "insufficient_quota", "You exceeded your quota"),
+		"status 402: balance":    refuse(402, "", "balance"),
+		"a lower --reply-tokens": refuse(400, "", "max_tokens is too large: 8192"),
+		"Model Not Exist":        refuse(400, "invalid_request_error", "Model Not Exist"),
+		"400: API key not":       respond(400, `[{"error":{"code":400,"message":"API key not valid","status":"INVALID_ARGUMENT"}}]`),
+		"401: No auth":           respond(200, `{"error":{"code":401,"message":"No auth"}}`),
 	} {
 		s, endpoint := serve(t, EndpointConfig{}, refusal)
 		_, err := endpoint.Ask(t.Context(), question("hi"))

@@ -3,7 +3,7 @@ package synth
 import "geak/runtime/journal"
 
 const (
-	// defaultReplyTokens caps a reply under a token budget. Every endpoint that is known accepts it.
+	// defaultReplyTokens caps a reply under a token budget. Some models refuse a higher limit.
 	defaultReplyTokens = 8192
 	// leastReplyTokens is the room below which a program would only be cut off.
 	leastReplyTokens = 256

@@ -107,5 +107,5 @@ func retryAfter(header http.Header) time.Duration {
 	if date, err := http.ParseTime(value); err == nil {
 		pause = time.Until(date)
 	}
-	return min(pause, maxRetryAfter)
+	return max(0, min(pause, maxRetryAfter))
 }
