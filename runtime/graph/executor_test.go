@@ -133,6 +133,15 @@ func TestFailingOperatorsAreSetAside(t *testing.T) {
 	}
 }
 
+func TestTheSearchGoesOnWithoutItsConstruction(t *testing.T) {
+	text := strings.Replace(string(must(os.ReadFile("../../examples/schemas/toy.gk"))), "range(len(s) - 2)", "range(len(s) + 1, 99)", 1)
+	inst := instances("tsp:rue:12x1")[0]
+	r := must(must(Compile(must(snapshot.Parse(text)))).Run(inst, Options{Seed: 1, Fuel: 1e7}))
+	if optimum := must(optimization().Run(inst, Options{Seed: 1, Fuel: 1e7})).Cost; len(r.Failures) != 1 || r.Cost != optimum {
+		t.Errorf("got %+v, want one failure and a cost of %v", r, optimum)
+	}
+}
+
 func TestPheromonesSteerTheWalk(t *testing.T) {
 	uniform := must(Compile(must(snapshot.Load("../../examples/schemas/toy.gk"))))
 	s := uniform.Snapshot.Clone()

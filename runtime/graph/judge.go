@@ -50,7 +50,7 @@ func (w *walk) measureEpisode(gain float64) {
 	const memory = 32
 	s := &w.state
 	recent := func(share *float64, happened bool) {
-		if *share -= *share / memory; happened {
+		if *share -= float64(*share / memory); happened {
 			*share += 1.0 / memory
 		}
 	}

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"geak/interp/rng"
 	"geak/runtime/binding"
 	"geak/runtime/graph/condition"
@@ -103,7 +105,7 @@ func (w *walk) exhausted() bool {
 
 func (w *walk) runEpisode() {
 	rule := w.holding(snapshot.DoRestart)
-	if w.nextLap() && rule == NoRule {
+	if w.nextLap() && rule == NoRule && w.state.Episodes > 0 {
 		w.search.ReturnToBest()
 		w.state.Gap = 0
 	}
@@ -164,6 +166,8 @@ func (w *walk) restart(rule int) {
 			return
 		}
 	}
+	// No entry has an operator left, so the path goes on from one with the random solution.
+	w.role = w.Snapshot.Edges[slices.Concat(entries[:]...)[0]].To
 }
 
 // enter takes one of some edges, and another if its operator fails.
