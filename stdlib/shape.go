@@ -3,6 +3,7 @@ package stdlib
 import (
 	"slices"
 
+	"geak/lang/check"
 	"geak/lang/types"
 )
 
@@ -118,7 +119,7 @@ func reshape(c *call) *value {
 	}
 	dims := shapeArgument(c, shape)
 	if len(dims) == 0 {
-		c.Wrong(1, "a shape")
+		return check.NumPy(single(c, 0))
 	}
 	return c.Do("array.reshape", types.Array(a.Type.Elem, len(dims)), append([]*value{a}, dims...)...)
 }
