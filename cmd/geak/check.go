@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +19,7 @@ import (
 )
 
 type checkCmd struct {
-	Files []string `arg:"" name:"file" help:"Programs and documents (.gk, .py, std:NAME), and instances."`
+	Files []string `arg:"" name:"file" help:"Programs and documents (.gk, .py, std:NAME), instances, and folders of either."`
 	slotFlag
 	commonFlags
 	instanceFlags
@@ -57,7 +59,7 @@ func (c *checkCmd) Run(ctx context.Context) error {
 	}
 	defer exitOnInterrupt(ctx)()
 	var failed error
-	for _, arg := range c.Files {
+	for _, arg := range withPrograms(c.Files) {
 		line := checkLine{File: arg}
 		err := c.check(&line)
 		if line.OK, line.Diagnostics = err == nil, diagnosticsOf(arg, err); err != nil {
@@ -71,6 +73,25 @@ func (c *checkCmd) Run(ctx context.Context) error {
 	}
 	return failed
 }
+
+// withPrograms puts the programs that a folder holds in its place. A folder without any is one of instances.
+func withPrograms(args []string) (expanded []string) {
+	for _, arg := range args {
+		before := len(expanded)
+		_ = filepath.WalkDir(arg, func(path string, entry fs.DirEntry, err error) error { // check reports what cannot be read
+			if err == nil && !entry.IsDir() && hasProgramName(path) {
+				expanded = append(expanded, path)
+			}
+			return nil
+		})
+		if len(expanded) == before {
+			expanded = append(expanded, arg)
+		}
+	}
+	return expanded
+}
+
+func hasProgramName(path string) bool { return files.Ext(path) == ".gk" || files.Ext(path) == ".py" }
 
 func (c *checkCmd) check(line *checkLine) error {
 	if isProgram(line.File) {
@@ -91,7 +112,7 @@ func (c *checkCmd) check(line *checkLine) error {
 
 // isProgram goes by the name or, for a file of another name, by whether it defines a function.
 func isProgram(arg string) bool {
-	if ext := files.Ext(arg); ext == ".gk" || ext == ".py" || strings.HasPrefix(arg, program.Std) {
+	if hasProgramName(arg) || strings.HasPrefix(arg, program.Std) {
 		return true
 	}
 	info, err := os.Stat(arg)

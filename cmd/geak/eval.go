@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"geak/runtime/eval"
 	"geak/runtime/problem"
 	"geak/runtime/problem/generate"
 	"geak/runtime/problem/load"
+	"geak/runtime/problem/nas"
 	"geak/runtime/problem/reference"
 	"geak/runtime/program/runnable"
 )
@@ -46,8 +48,13 @@ func (c *evalCmd) Run(ctx context.Context) error {
 
 func (c *evalCmd) open() (*runnable.Program, error) {
 	p, err := runnable.Open(c.Program, c.As)
-	if err != nil {
+	if err != nil && !isProgram(c.Program) && slices.ContainsFunc(c.Instances, isProgram) {
+		return nil, usagef("the program comes first: geak eval PROGRAM INSTANCE...")
+	} else if err != nil {
 		return nil, err
+	}
+	if len(c.Instances) == 0 && slices.Contains(p.Problems(), nas.Kind) {
+		return nil, usagef("%s works on architectures: give it a NAS table", c.Program)
 	}
 	switch p.Kind {
 	case runnable.Heuristic, runnable.Mutator, runnable.Operator, runnable.Portfolio:

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -68,10 +69,7 @@ func main() {
 }
 
 func run(args []string) int {
-	if len(args) == 0 {
-		args = []string{"--help"}
-	}
-	cmd, err := parse(args)
+	cmd, err := parse(commandFirst(args))
 	if err != nil {
 		return exitStatus(usageError{err})
 	}
@@ -79,11 +77,30 @@ func run(args []string) int {
 	return exitStatus(cmp.Or(err, printFailure))
 }
 
+// commandFirst takes `geak`, `geak help eval` and `geak --json eval` for what they mean.
+func commandFirst(args []string) []string {
+	switch {
+	case len(args) == 0:
+		return []string{"--help"}
+	case args[0] == "help":
+		return slices.Concat(args[1:], []string{"--help"})
+	case strings.HasPrefix(args[0], "-"):
+		if i := slices.IndexFunc(args, func(arg string) bool { return commandIndex(commands(), arg) >= 0 }); i >= 0 {
+			return slices.Concat(args[i:i+1], args[:i], args[i+1:])
+		}
+	}
+	return args
+}
+
+func commandIndex(entries []commandEntry, name string) int {
+	return slices.IndexFunc(entries, func(e commandEntry) bool { return e.name == name })
+}
+
 // parse shows kong only the command that is called, since reflecting on all of them would
 // be much of a short run's time.
 func parse(args []string) (command, error) {
 	entries, hint := commands(), "geak --help"
-	if i := slices.IndexFunc(entries, func(e commandEntry) bool { return e.name == args[0] }); i >= 0 {
+	if i := commandIndex(entries, args[0]); i >= 0 {
 		entries, hint = entries[i:i+1], "geak "+args[0]+" --help"
 	}
 	parsed, err := newParser(entries).Parse(args)

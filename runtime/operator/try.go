@@ -59,12 +59,22 @@ func init() { eval.Register[Job]() }
 // Kind implements eval.Job.
 func (*Job) Kind() string { return "operator" }
 
-type sourceKey string
+// OwnSlot is an instance whose operators have a slot of their own, with more methods of ctx.
+type OwnSlot interface{ OperatorSlot() *compile.Slot }
+
+type sourceKey struct {
+	source string
+	slot   *compile.Slot
+}
 
 // Run implements eval.Job.
 func (j *Job) Run(ctx context.Context, w *eval.Worker, inst problem.Instance, seed uint64) eval.Result {
-	program, err := eval.Cached(w, sourceKey(j.Source), func() (*compile.Program, error) {
-		return compile.Source(j.Source, Slot(), compile.Options{})
+	slot := Slot()
+	if own, ok := inst.(OwnSlot); ok {
+		slot = own.OperatorSlot()
+	}
+	program, err := eval.Cached(w, sourceKey{j.Source, slot}, func() (*compile.Program, error) {
+		return compile.Source(j.Source, slot, compile.Options{})
 	})
 	if err != nil {
 		return eval.Failed(err)

@@ -55,6 +55,8 @@ func Parse(name, text string) (*File, error) {
 		return nil, errorAt(1, "the file is empty")
 	}
 	switch ext := Ext(name); {
+	case ext == ".sol" || ext == ".sln":
+		return nil, errorAt(1, "this is a solution and not an instance: 'geak verify INSTANCE SOLUTION' checks it")
 	case ext == ".csv" || ext == ".tsv":
 		return single(parseCSV(text))
 	case ext == ".tsp" || ext == ".atsp" || ext == ".vrp" || hasTSPLIBKeyword(text):

@@ -11,6 +11,9 @@ import (
 	"geak/runtime/operator"
 )
 
+// OperatorSlot implements operator.OwnSlot.
+func (*Table) OperatorSlot() *compile.Slot { return Slot() }
+
 // Slot is the slot of operators on architectures.
 var Slot = sync.OnceValue(func() *compile.Slot {
 	list, rows := types.List(types.Int), types.Array(types.Int, 2)

@@ -15,6 +15,7 @@ import (
 	"geak/runtime/operator"
 	"geak/runtime/portfolio"
 	"geak/runtime/problem/custom"
+	"geak/runtime/problem/nas"
 	"geak/runtime/program"
 	"geak/runtime/solve"
 )
@@ -139,6 +140,8 @@ func (p *Program) Problems() []string {
 		return p.search.Kinds()
 	case p.Kind == Heuristic || p.Kind == Mutator || p.Kind == Portfolio:
 		return []string{backbone.KindOf(p.Slot)}
+	case p.Kind == Operator && SlotNamed(p.Slot) == nas.Slot():
+		return []string{nas.Kind}
 	}
 	return nil
 }
