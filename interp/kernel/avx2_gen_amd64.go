@@ -24,6 +24,21 @@ func logFMapAVX2(dst *uint64, a *uint64, n int) (done int)
 func log1pFMapAVX2(dst *uint64, a *uint64, n int) (done int)
 
 //go:noescape
+func sinFMapAVX2(dst *uint64, a *uint64, n int) (done int)
+
+//go:noescape
+func cosFMapAVX2(dst *uint64, a *uint64, n int) (done int)
+
+//go:noescape
+func asinFMapAVX2(dst *uint64, a *uint64, n int) (done int)
+
+//go:noescape
+func acosFMapAVX2(dst *uint64, a *uint64, n int) (done int)
+
+//go:noescape
+func atanFMapAVX2(dst *uint64, a *uint64, n int) (done int)
+
+//go:noescape
 func tanhFMapAVX2(dst *uint64, a *uint64, n int) (done int)
 
 //go:noescape
@@ -145,6 +160,15 @@ func fmaxFVSAVX2(dst *uint64, a *uint64, b uint64, n int)
 
 //go:noescape
 func fmaxFSVAVX2(dst *uint64, a uint64, b *uint64, n int)
+
+//go:noescape
+func atan2FVVAVX2(dst *uint64, a *uint64, b *uint64, n int) (done int)
+
+//go:noescape
+func atan2FVSAVX2(dst *uint64, a *uint64, b uint64, n int) (done int)
+
+//go:noescape
+func atan2FSVAVX2(dst *uint64, a uint64, b *uint64, n int) (done int)
 
 //go:noescape
 func ltFVVAVX2(dst *uint64, a *uint64, b *uint64, n int)

@@ -677,6 +677,675 @@ DATA all3d70000000000000<>+16(SB)/8, $0x3d70000000000000
 DATA all3d70000000000000<>+24(SB)/8, $0x3d70000000000000
 GLOBL all3d70000000000000<>(SB), RODATA|NOPTR, $32
 
+// func sinFMapAVX2(dst *uint64, a *uint64, n int) (done int)
+// Requires: AVX, AVX2
+TEXT ·sinFMapAVX2(SB), NOSPLIT, $32-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	XORL DX, DX
+	MOVQ n+16(FP), BX
+	LEAQ -3(BX), BX
+	CMPQ DX, BX
+	JGE  group_done
+
+group:
+	VMOVUPD   (CX)(DX*8), Y0
+	VPAND     all7fffffffffffffff<>+0(SB), Y0, Y1
+	VCMPPD    $0x1e, all0000000000000000<>+0(SB), Y1, Y1
+	VPAND     all7fffffffffffffff<>+0(SB), Y0, Y2
+	VCMPPD    $0x12, all4120000000000000<>+0(SB), Y2, Y2
+	VPAND     Y1, Y2, Y1
+	VMULPD    all3fe45f306dc9c883<>+0(SB), Y0, Y2
+	VADDPD    all4338000000000000<>+0(SB), Y2, Y2
+	VADDPD    allc338000000000000<>+0(SB), Y2, Y3
+	VMULPD    all3ff921fb54400000<>+0(SB), Y3, Y4
+	VSUBPD    Y4, Y0, Y0
+	VMULPD    all3dd0b4611a600000<>+0(SB), Y3, Y4
+	VSUBPD    Y4, Y0, Y5
+	VSUBPD    Y5, Y0, Y0
+	VSUBPD    Y4, Y0, Y0
+	VMULPD    all3ba3198a2e037073<>+0(SB), Y3, Y4
+	VSUBPD    Y4, Y0, Y0
+	VPAND     all7fffffffffffffff<>+0(SB), Y5, Y4
+	VPAND     all7fffffffffffffff<>+0(SB), Y3, Y3
+	VMULPD    all3c70000000000000<>+0(SB), Y3, Y3
+	VSUBPD    Y3, Y4, Y3
+	VCMPPD    $0x1d, all0000000000000000<>+0(SB), Y3, Y3
+	VPAND     Y1, Y3, Y1
+	VMULPD    Y5, Y5, Y3
+	VMULPD    all3fe0000000000000<>+0(SB), Y3, Y4
+	VMOVUPD   all3ff0000000000000<>+0(SB), Y6
+	VSUBPD    Y4, Y6, Y6
+	VMULPD    all3f81111111111111<>+0(SB), Y3, Y7
+	VADDPD    allbfc5555555555555<>+0(SB), Y7, Y7
+	VMULPD    all3ec71de3a556c734<>+0(SB), Y3, Y8
+	VADDPD    allbf2a01a01a01a01a<>+0(SB), Y8, Y8
+	VMULPD    all3de6124613a86d09<>+0(SB), Y3, Y9
+	VADDPD    allbe5ae64567f544e4<>+0(SB), Y9, Y9
+	VMULPD    all3ce952c77030ad4a<>+0(SB), Y3, Y10
+	VADDPD    allbd6ae7f3e733b81f<>+0(SB), Y10, Y10
+	VMULPD    Y3, Y3, Y11
+	VMULPD    Y8, Y11, Y8
+	VADDPD    Y8, Y7, Y7
+	VMULPD    Y10, Y11, Y8
+	VADDPD    Y8, Y9, Y8
+	VMULPD    Y11, Y11, Y9
+	VMULPD    Y8, Y9, Y8
+	VADDPD    Y8, Y7, Y7
+	VMULPD    Y3, Y5, Y8
+	VMULPD    Y7, Y8, Y7
+	VMULPD    Y6, Y0, Y8
+	VADDPD    Y8, Y7, Y7
+	VADDPD    Y7, Y5, Y7
+	VMULPD    allbf56c16c16c16c17<>+0(SB), Y3, Y8
+	VADDPD    all3fa5555555555555<>+0(SB), Y8, Y8
+	VMULPD    allbe927e4fb7789f5c<>+0(SB), Y3, Y9
+	VADDPD    all3efa01a01a01a01a<>+0(SB), Y9, Y9
+	VMULPD    allbda93974a8c07c9d<>+0(SB), Y3, Y10
+	VADDPD    all3e21eed8eff8d898<>+0(SB), Y10, Y10
+	VMULPD    Y3, Y3, Y11
+	VMULPD    Y9, Y11, Y9
+	VADDPD    Y9, Y8, Y8
+	VMULPD    all3d2ae7f3e733b81f<>+0(SB), Y11, Y9
+	VADDPD    Y9, Y10, Y9
+	VMULPD    Y11, Y11, Y10
+	VMULPD    Y9, Y10, Y9
+	VADDPD    Y9, Y8, Y8
+	VMOVUPD   all3ff0000000000000<>+0(SB), Y9
+	VSUBPD    Y6, Y9, Y9
+	VSUBPD    Y4, Y9, Y4
+	VMULPD    Y3, Y3, Y3
+	VMULPD    Y8, Y3, Y3
+	VMULPD    Y0, Y5, Y0
+	VSUBPD    Y0, Y3, Y0
+	VADDPD    Y0, Y4, Y0
+	VADDPD    Y0, Y6, Y0
+	VPADDQ    all0000000000000000<>+0(SB), Y2, Y2
+	VPAND     all0000000000000001<>+0(SB), Y2, Y3
+	VPADDQ    allffffffffffffffff<>+0(SB), Y3, Y3
+	VPXOR     Y7, Y0, Y4
+	VPAND     Y3, Y4, Y3
+	VPXOR     Y3, Y0, Y0
+	VPAND     all0000000000000002<>+0(SB), Y2, Y2
+	VPSLLQ    $0x3e, Y2, Y2
+	VPXOR     Y2, Y0, Y0
+	VMOVMSKPD Y1, SI
+	CMPL      SI, $0x0f
+	JNE       group_done
+	VMOVUPD   Y0, (AX)(DX*8)
+	ADDQ      $0x04, DX
+	CMPQ      DX, BX
+	JL        group
+
+group_done:
+	MOVQ DX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA all4120000000000000<>+0(SB)/8, $0x4120000000000000
+DATA all4120000000000000<>+8(SB)/8, $0x4120000000000000
+DATA all4120000000000000<>+16(SB)/8, $0x4120000000000000
+DATA all4120000000000000<>+24(SB)/8, $0x4120000000000000
+GLOBL all4120000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA all3fe45f306dc9c883<>+0(SB)/8, $0x3fe45f306dc9c883
+DATA all3fe45f306dc9c883<>+8(SB)/8, $0x3fe45f306dc9c883
+DATA all3fe45f306dc9c883<>+16(SB)/8, $0x3fe45f306dc9c883
+DATA all3fe45f306dc9c883<>+24(SB)/8, $0x3fe45f306dc9c883
+GLOBL all3fe45f306dc9c883<>(SB), RODATA|NOPTR, $32
+
+DATA all3ff921fb54400000<>+0(SB)/8, $0x3ff921fb54400000
+DATA all3ff921fb54400000<>+8(SB)/8, $0x3ff921fb54400000
+DATA all3ff921fb54400000<>+16(SB)/8, $0x3ff921fb54400000
+DATA all3ff921fb54400000<>+24(SB)/8, $0x3ff921fb54400000
+GLOBL all3ff921fb54400000<>(SB), RODATA|NOPTR, $32
+
+DATA all3dd0b4611a600000<>+0(SB)/8, $0x3dd0b4611a600000
+DATA all3dd0b4611a600000<>+8(SB)/8, $0x3dd0b4611a600000
+DATA all3dd0b4611a600000<>+16(SB)/8, $0x3dd0b4611a600000
+DATA all3dd0b4611a600000<>+24(SB)/8, $0x3dd0b4611a600000
+GLOBL all3dd0b4611a600000<>(SB), RODATA|NOPTR, $32
+
+DATA all3ba3198a2e037073<>+0(SB)/8, $0x3ba3198a2e037073
+DATA all3ba3198a2e037073<>+8(SB)/8, $0x3ba3198a2e037073
+DATA all3ba3198a2e037073<>+16(SB)/8, $0x3ba3198a2e037073
+DATA all3ba3198a2e037073<>+24(SB)/8, $0x3ba3198a2e037073
+GLOBL all3ba3198a2e037073<>(SB), RODATA|NOPTR, $32
+
+DATA all3c70000000000000<>+0(SB)/8, $0x3c70000000000000
+DATA all3c70000000000000<>+8(SB)/8, $0x3c70000000000000
+DATA all3c70000000000000<>+16(SB)/8, $0x3c70000000000000
+DATA all3c70000000000000<>+24(SB)/8, $0x3c70000000000000
+GLOBL all3c70000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA all3ec71de3a556c734<>+0(SB)/8, $0x3ec71de3a556c734
+DATA all3ec71de3a556c734<>+8(SB)/8, $0x3ec71de3a556c734
+DATA all3ec71de3a556c734<>+16(SB)/8, $0x3ec71de3a556c734
+DATA all3ec71de3a556c734<>+24(SB)/8, $0x3ec71de3a556c734
+GLOBL all3ec71de3a556c734<>(SB), RODATA|NOPTR, $32
+
+DATA allbf2a01a01a01a01a<>+0(SB)/8, $0xbf2a01a01a01a01a
+DATA allbf2a01a01a01a01a<>+8(SB)/8, $0xbf2a01a01a01a01a
+DATA allbf2a01a01a01a01a<>+16(SB)/8, $0xbf2a01a01a01a01a
+DATA allbf2a01a01a01a01a<>+24(SB)/8, $0xbf2a01a01a01a01a
+GLOBL allbf2a01a01a01a01a<>(SB), RODATA|NOPTR, $32
+
+DATA all3de6124613a86d09<>+0(SB)/8, $0x3de6124613a86d09
+DATA all3de6124613a86d09<>+8(SB)/8, $0x3de6124613a86d09
+DATA all3de6124613a86d09<>+16(SB)/8, $0x3de6124613a86d09
+DATA all3de6124613a86d09<>+24(SB)/8, $0x3de6124613a86d09
+GLOBL all3de6124613a86d09<>(SB), RODATA|NOPTR, $32
+
+DATA allbe5ae64567f544e4<>+0(SB)/8, $0xbe5ae64567f544e4
+DATA allbe5ae64567f544e4<>+8(SB)/8, $0xbe5ae64567f544e4
+DATA allbe5ae64567f544e4<>+16(SB)/8, $0xbe5ae64567f544e4
+DATA allbe5ae64567f544e4<>+24(SB)/8, $0xbe5ae64567f544e4
+GLOBL allbe5ae64567f544e4<>(SB), RODATA|NOPTR, $32
+
+DATA all3ce952c77030ad4a<>+0(SB)/8, $0x3ce952c77030ad4a
+DATA all3ce952c77030ad4a<>+8(SB)/8, $0x3ce952c77030ad4a
+DATA all3ce952c77030ad4a<>+16(SB)/8, $0x3ce952c77030ad4a
+DATA all3ce952c77030ad4a<>+24(SB)/8, $0x3ce952c77030ad4a
+GLOBL all3ce952c77030ad4a<>(SB), RODATA|NOPTR, $32
+
+DATA allbd6ae7f3e733b81f<>+0(SB)/8, $0xbd6ae7f3e733b81f
+DATA allbd6ae7f3e733b81f<>+8(SB)/8, $0xbd6ae7f3e733b81f
+DATA allbd6ae7f3e733b81f<>+16(SB)/8, $0xbd6ae7f3e733b81f
+DATA allbd6ae7f3e733b81f<>+24(SB)/8, $0xbd6ae7f3e733b81f
+GLOBL allbd6ae7f3e733b81f<>(SB), RODATA|NOPTR, $32
+
+DATA allbf56c16c16c16c17<>+0(SB)/8, $0xbf56c16c16c16c17
+DATA allbf56c16c16c16c17<>+8(SB)/8, $0xbf56c16c16c16c17
+DATA allbf56c16c16c16c17<>+16(SB)/8, $0xbf56c16c16c16c17
+DATA allbf56c16c16c16c17<>+24(SB)/8, $0xbf56c16c16c16c17
+GLOBL allbf56c16c16c16c17<>(SB), RODATA|NOPTR, $32
+
+DATA allbe927e4fb7789f5c<>+0(SB)/8, $0xbe927e4fb7789f5c
+DATA allbe927e4fb7789f5c<>+8(SB)/8, $0xbe927e4fb7789f5c
+DATA allbe927e4fb7789f5c<>+16(SB)/8, $0xbe927e4fb7789f5c
+DATA allbe927e4fb7789f5c<>+24(SB)/8, $0xbe927e4fb7789f5c
+GLOBL allbe927e4fb7789f5c<>(SB), RODATA|NOPTR, $32
+
+DATA all3efa01a01a01a01a<>+0(SB)/8, $0x3efa01a01a01a01a
+DATA all3efa01a01a01a01a<>+8(SB)/8, $0x3efa01a01a01a01a
+DATA all3efa01a01a01a01a<>+16(SB)/8, $0x3efa01a01a01a01a
+DATA all3efa01a01a01a01a<>+24(SB)/8, $0x3efa01a01a01a01a
+GLOBL all3efa01a01a01a01a<>(SB), RODATA|NOPTR, $32
+
+DATA allbda93974a8c07c9d<>+0(SB)/8, $0xbda93974a8c07c9d
+DATA allbda93974a8c07c9d<>+8(SB)/8, $0xbda93974a8c07c9d
+DATA allbda93974a8c07c9d<>+16(SB)/8, $0xbda93974a8c07c9d
+DATA allbda93974a8c07c9d<>+24(SB)/8, $0xbda93974a8c07c9d
+GLOBL allbda93974a8c07c9d<>(SB), RODATA|NOPTR, $32
+
+DATA all3e21eed8eff8d898<>+0(SB)/8, $0x3e21eed8eff8d898
+DATA all3e21eed8eff8d898<>+8(SB)/8, $0x3e21eed8eff8d898
+DATA all3e21eed8eff8d898<>+16(SB)/8, $0x3e21eed8eff8d898
+DATA all3e21eed8eff8d898<>+24(SB)/8, $0x3e21eed8eff8d898
+GLOBL all3e21eed8eff8d898<>(SB), RODATA|NOPTR, $32
+
+DATA all3d2ae7f3e733b81f<>+0(SB)/8, $0x3d2ae7f3e733b81f
+DATA all3d2ae7f3e733b81f<>+8(SB)/8, $0x3d2ae7f3e733b81f
+DATA all3d2ae7f3e733b81f<>+16(SB)/8, $0x3d2ae7f3e733b81f
+DATA all3d2ae7f3e733b81f<>+24(SB)/8, $0x3d2ae7f3e733b81f
+GLOBL all3d2ae7f3e733b81f<>(SB), RODATA|NOPTR, $32
+
+DATA all0000000000000001<>+0(SB)/8, $0x0000000000000001
+DATA all0000000000000001<>+8(SB)/8, $0x0000000000000001
+DATA all0000000000000001<>+16(SB)/8, $0x0000000000000001
+DATA all0000000000000001<>+24(SB)/8, $0x0000000000000001
+GLOBL all0000000000000001<>(SB), RODATA|NOPTR, $32
+
+DATA allffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA allffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
+DATA allffffffffffffffff<>+16(SB)/8, $0xffffffffffffffff
+DATA allffffffffffffffff<>+24(SB)/8, $0xffffffffffffffff
+GLOBL allffffffffffffffff<>(SB), RODATA|NOPTR, $32
+
+DATA all0000000000000002<>+0(SB)/8, $0x0000000000000002
+DATA all0000000000000002<>+8(SB)/8, $0x0000000000000002
+DATA all0000000000000002<>+16(SB)/8, $0x0000000000000002
+DATA all0000000000000002<>+24(SB)/8, $0x0000000000000002
+GLOBL all0000000000000002<>(SB), RODATA|NOPTR, $32
+
+// func cosFMapAVX2(dst *uint64, a *uint64, n int) (done int)
+// Requires: AVX, AVX2
+TEXT ·cosFMapAVX2(SB), NOSPLIT, $32-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	XORL DX, DX
+	MOVQ n+16(FP), BX
+	LEAQ -3(BX), BX
+	CMPQ DX, BX
+	JGE  group_done
+
+group:
+	VMOVUPD   (CX)(DX*8), Y0
+	VPAND     all7fffffffffffffff<>+0(SB), Y0, Y1
+	VCMPPD    $0x12, all4120000000000000<>+0(SB), Y1, Y1
+	VMULPD    all3fe45f306dc9c883<>+0(SB), Y0, Y2
+	VADDPD    all4338000000000000<>+0(SB), Y2, Y2
+	VADDPD    allc338000000000000<>+0(SB), Y2, Y3
+	VMULPD    all3ff921fb54400000<>+0(SB), Y3, Y4
+	VSUBPD    Y4, Y0, Y0
+	VMULPD    all3dd0b4611a600000<>+0(SB), Y3, Y4
+	VSUBPD    Y4, Y0, Y5
+	VSUBPD    Y5, Y0, Y0
+	VSUBPD    Y4, Y0, Y0
+	VMULPD    all3ba3198a2e037073<>+0(SB), Y3, Y4
+	VSUBPD    Y4, Y0, Y0
+	VPAND     all7fffffffffffffff<>+0(SB), Y5, Y4
+	VPAND     all7fffffffffffffff<>+0(SB), Y3, Y3
+	VMULPD    all3c70000000000000<>+0(SB), Y3, Y3
+	VSUBPD    Y3, Y4, Y3
+	VCMPPD    $0x1d, all0000000000000000<>+0(SB), Y3, Y3
+	VPAND     Y1, Y3, Y1
+	VMULPD    Y5, Y5, Y3
+	VMULPD    all3fe0000000000000<>+0(SB), Y3, Y4
+	VMOVUPD   all3ff0000000000000<>+0(SB), Y6
+	VSUBPD    Y4, Y6, Y6
+	VMULPD    all3f81111111111111<>+0(SB), Y3, Y7
+	VADDPD    allbfc5555555555555<>+0(SB), Y7, Y7
+	VMULPD    all3ec71de3a556c734<>+0(SB), Y3, Y8
+	VADDPD    allbf2a01a01a01a01a<>+0(SB), Y8, Y8
+	VMULPD    all3de6124613a86d09<>+0(SB), Y3, Y9
+	VADDPD    allbe5ae64567f544e4<>+0(SB), Y9, Y9
+	VMULPD    all3ce952c77030ad4a<>+0(SB), Y3, Y10
+	VADDPD    allbd6ae7f3e733b81f<>+0(SB), Y10, Y10
+	VMULPD    Y3, Y3, Y11
+	VMULPD    Y8, Y11, Y8
+	VADDPD    Y8, Y7, Y7
+	VMULPD    Y10, Y11, Y8
+	VADDPD    Y8, Y9, Y8
+	VMULPD    Y11, Y11, Y9
+	VMULPD    Y8, Y9, Y8
+	VADDPD    Y8, Y7, Y7
+	VMULPD    Y3, Y5, Y8
+	VMULPD    Y7, Y8, Y7
+	VMULPD    Y6, Y0, Y8
+	VADDPD    Y8, Y7, Y7
+	VADDPD    Y7, Y5, Y7
+	VMULPD    allbf56c16c16c16c17<>+0(SB), Y3, Y8
+	VADDPD    all3fa5555555555555<>+0(SB), Y8, Y8
+	VMULPD    allbe927e4fb7789f5c<>+0(SB), Y3, Y9
+	VADDPD    all3efa01a01a01a01a<>+0(SB), Y9, Y9
+	VMULPD    allbda93974a8c07c9d<>+0(SB), Y3, Y10
+	VADDPD    all3e21eed8eff8d898<>+0(SB), Y10, Y10
+	VMULPD    Y3, Y3, Y11
+	VMULPD    Y9, Y11, Y9
+	VADDPD    Y9, Y8, Y8
+	VMULPD    all3d2ae7f3e733b81f<>+0(SB), Y11, Y9
+	VADDPD    Y9, Y10, Y9
+	VMULPD    Y11, Y11, Y10
+	VMULPD    Y9, Y10, Y9
+	VADDPD    Y9, Y8, Y8
+	VMOVUPD   all3ff0000000000000<>+0(SB), Y9
+	VSUBPD    Y6, Y9, Y9
+	VSUBPD    Y4, Y9, Y4
+	VMULPD    Y3, Y3, Y3
+	VMULPD    Y8, Y3, Y3
+	VMULPD    Y0, Y5, Y0
+	VSUBPD    Y0, Y3, Y0
+	VADDPD    Y0, Y4, Y0
+	VADDPD    Y0, Y6, Y0
+	VPADDQ    all0000000000000001<>+0(SB), Y2, Y2
+	VPAND     all0000000000000001<>+0(SB), Y2, Y3
+	VPADDQ    allffffffffffffffff<>+0(SB), Y3, Y3
+	VPXOR     Y7, Y0, Y4
+	VPAND     Y3, Y4, Y3
+	VPXOR     Y3, Y0, Y0
+	VPAND     all0000000000000002<>+0(SB), Y2, Y2
+	VPSLLQ    $0x3e, Y2, Y2
+	VPXOR     Y2, Y0, Y0
+	VMOVMSKPD Y1, SI
+	CMPL      SI, $0x0f
+	JNE       group_done
+	VMOVUPD   Y0, (AX)(DX*8)
+	ADDQ      $0x04, DX
+	CMPQ      DX, BX
+	JL        group
+
+group_done:
+	MOVQ DX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func asinFMapAVX2(dst *uint64, a *uint64, n int) (done int)
+// Requires: AVX, AVX2
+TEXT ·asinFMapAVX2(SB), NOSPLIT, $32-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	XORL DX, DX
+	MOVQ n+16(FP), BX
+	LEAQ -3(BX), BX
+	CMPQ DX, BX
+	JGE  group_done
+
+group:
+	VMOVUPD     (CX)(DX*8), Y0
+	VPAND       all7fffffffffffffff<>+0(SB), Y0, Y1
+	VPAND       all7fffffffffffffff<>+0(SB), Y0, Y2
+	VCMPPD      $0x12, all3ff0000000000000<>+0(SB), Y2, Y2
+	VADDPD      all3ff0000000000000<>+0(SB), Y0, Y5
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y6
+	VSUBPD      Y0, Y6, Y6
+	VMULPD      Y6, Y5, Y5
+	VSQRTPD     Y5, Y5
+	VPAND       all7fffffffffffffff<>+0(SB), Y5, Y6
+	VSUBPD      Y1, Y6, Y7
+	VPSRLQ      $0x3f, Y7, Y7
+	VPADDQ      allffffffffffffffff<>+0(SB), Y7, Y7
+	VPXOR       Y6, Y1, Y8
+	VPAND       Y7, Y8, Y8
+	VPXOR       Y8, Y6, Y6
+	VPXOR       Y8, Y1, Y1
+	VDIVPD      Y1, Y6, Y1
+	VADDPD      all42f8000000000000<>+0(SB), Y1, Y6
+	VADDPD      allc2f8000000000000<>+0(SB), Y6, Y8
+	VPAND       all000000000000001f<>+0(SB), Y6, Y6
+	VPSLLQ      $0x04, Y6, Y6
+	VMOVUPD     Y6, (SP)
+	LEAQ        ·atanTable+0(SB), SI
+	MOVQ        (SP), DI
+	MOVQ        8(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        24(SP), R10
+	VMOVUPD     (SI)(DI*1), X3
+	VMOVUPD     (SI)(R8*1), X4
+	VINSERTF128 $0x01, (SI)(R9*1), Y3, Y6
+	VINSERTF128 $0x01, (SI)(R10*1), Y4, Y9
+	VUNPCKLPD   Y9, Y6, Y10
+	VUNPCKHPD   Y9, Y6, Y6
+	VSUBPD      Y8, Y1, Y9
+	VMULPD      Y8, Y1, Y1
+	VADDPD      all3ff0000000000000<>+0(SB), Y1, Y1
+	VDIVPD      Y1, Y9, Y1
+	VMULPD      Y1, Y1, Y8
+	VMULPD      Y8, Y1, Y9
+	VMULPD      all3fc999999999999a<>+0(SB), Y8, Y11
+	VADDPD      allbfd5555555555555<>+0(SB), Y11, Y11
+	VMULPD      all3fbc71c71c71c71c<>+0(SB), Y8, Y12
+	VADDPD      allbfc2492492492492<>+0(SB), Y12, Y12
+	VMULPD      Y8, Y8, Y8
+	VMULPD      Y12, Y8, Y12
+	VADDPD      Y12, Y11, Y11
+	VMULPD      Y8, Y8, Y8
+	VMULPD      allbfb745d1745d1746<>+0(SB), Y8, Y8
+	VADDPD      Y8, Y11, Y8
+	VMULPD      Y8, Y9, Y8
+	VADDPD      Y8, Y6, Y6
+	VADDPD      Y6, Y1, Y1
+	VPAND       all8000000000000000<>+0(SB), Y5, Y5
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y6
+	VPOR        Y5, Y6, Y6
+	VPAND       Y7, Y6, Y6
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y8
+	VSUBPD      Y6, Y8, Y6
+	VPAND       all8000000000000000<>+0(SB), Y7, Y7
+	VPXOR       Y5, Y7, Y5
+	VPXOR       all8000000000000000<>+0(SB), Y5, Y5
+	VMULPD      all3ff921fb54442d18<>+0(SB), Y6, Y7
+	VPXOR       Y5, Y10, Y8
+	VADDPD      Y8, Y7, Y7
+	VPXOR       Y5, Y1, Y1
+	VMULPD      all3c91a62633145c07<>+0(SB), Y6, Y5
+	VADDPD      Y5, Y1, Y1
+	VADDPD      Y1, Y7, Y1
+	VPAND       all8000000000000000<>+0(SB), Y0, Y0
+	VPOR        Y0, Y1, Y0
+	VMOVMSKPD   Y2, SI
+	CMPL        SI, $0x0f
+	JNE         group_done
+	VMOVUPD     Y0, (AX)(DX*8)
+	ADDQ        $0x04, DX
+	CMPQ        DX, BX
+	JL          group
+
+group_done:
+	MOVQ DX, done+24(FP)
+	VZEROUPPER
+	RET
+
+DATA all42f8000000000000<>+0(SB)/8, $0x42f8000000000000
+DATA all42f8000000000000<>+8(SB)/8, $0x42f8000000000000
+DATA all42f8000000000000<>+16(SB)/8, $0x42f8000000000000
+DATA all42f8000000000000<>+24(SB)/8, $0x42f8000000000000
+GLOBL all42f8000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA allc2f8000000000000<>+0(SB)/8, $0xc2f8000000000000
+DATA allc2f8000000000000<>+8(SB)/8, $0xc2f8000000000000
+DATA allc2f8000000000000<>+16(SB)/8, $0xc2f8000000000000
+DATA allc2f8000000000000<>+24(SB)/8, $0xc2f8000000000000
+GLOBL allc2f8000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA all000000000000001f<>+0(SB)/8, $0x000000000000001f
+DATA all000000000000001f<>+8(SB)/8, $0x000000000000001f
+DATA all000000000000001f<>+16(SB)/8, $0x000000000000001f
+DATA all000000000000001f<>+24(SB)/8, $0x000000000000001f
+GLOBL all000000000000001f<>(SB), RODATA|NOPTR, $32
+
+DATA allbfd5555555555555<>+0(SB)/8, $0xbfd5555555555555
+DATA allbfd5555555555555<>+8(SB)/8, $0xbfd5555555555555
+DATA allbfd5555555555555<>+16(SB)/8, $0xbfd5555555555555
+DATA allbfd5555555555555<>+24(SB)/8, $0xbfd5555555555555
+GLOBL allbfd5555555555555<>(SB), RODATA|NOPTR, $32
+
+DATA all3fbc71c71c71c71c<>+0(SB)/8, $0x3fbc71c71c71c71c
+DATA all3fbc71c71c71c71c<>+8(SB)/8, $0x3fbc71c71c71c71c
+DATA all3fbc71c71c71c71c<>+16(SB)/8, $0x3fbc71c71c71c71c
+DATA all3fbc71c71c71c71c<>+24(SB)/8, $0x3fbc71c71c71c71c
+GLOBL all3fbc71c71c71c71c<>(SB), RODATA|NOPTR, $32
+
+DATA allbfc2492492492492<>+0(SB)/8, $0xbfc2492492492492
+DATA allbfc2492492492492<>+8(SB)/8, $0xbfc2492492492492
+DATA allbfc2492492492492<>+16(SB)/8, $0xbfc2492492492492
+DATA allbfc2492492492492<>+24(SB)/8, $0xbfc2492492492492
+GLOBL allbfc2492492492492<>(SB), RODATA|NOPTR, $32
+
+DATA allbfb745d1745d1746<>+0(SB)/8, $0xbfb745d1745d1746
+DATA allbfb745d1745d1746<>+8(SB)/8, $0xbfb745d1745d1746
+DATA allbfb745d1745d1746<>+16(SB)/8, $0xbfb745d1745d1746
+DATA allbfb745d1745d1746<>+24(SB)/8, $0xbfb745d1745d1746
+GLOBL allbfb745d1745d1746<>(SB), RODATA|NOPTR, $32
+
+DATA all3ff921fb54442d18<>+0(SB)/8, $0x3ff921fb54442d18
+DATA all3ff921fb54442d18<>+8(SB)/8, $0x3ff921fb54442d18
+DATA all3ff921fb54442d18<>+16(SB)/8, $0x3ff921fb54442d18
+DATA all3ff921fb54442d18<>+24(SB)/8, $0x3ff921fb54442d18
+GLOBL all3ff921fb54442d18<>(SB), RODATA|NOPTR, $32
+
+DATA all3c91a62633145c07<>+0(SB)/8, $0x3c91a62633145c07
+DATA all3c91a62633145c07<>+8(SB)/8, $0x3c91a62633145c07
+DATA all3c91a62633145c07<>+16(SB)/8, $0x3c91a62633145c07
+DATA all3c91a62633145c07<>+24(SB)/8, $0x3c91a62633145c07
+GLOBL all3c91a62633145c07<>(SB), RODATA|NOPTR, $32
+
+// func acosFMapAVX2(dst *uint64, a *uint64, n int) (done int)
+// Requires: AVX, AVX2
+TEXT ·acosFMapAVX2(SB), NOSPLIT, $32-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	XORL DX, DX
+	MOVQ n+16(FP), BX
+	LEAQ -3(BX), BX
+	CMPQ DX, BX
+	JGE  group_done
+
+group:
+	VMOVUPD     (CX)(DX*8), Y0
+	VPAND       all7fffffffffffffff<>+0(SB), Y0, Y1
+	VCMPPD      $0x12, all3ff0000000000000<>+0(SB), Y1, Y1
+	VADDPD      all3ff0000000000000<>+0(SB), Y0, Y4
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y5
+	VSUBPD      Y0, Y5, Y5
+	VMULPD      Y5, Y4, Y4
+	VSQRTPD     Y4, Y4
+	VPAND       all7fffffffffffffff<>+0(SB), Y0, Y5
+	VSUBPD      Y4, Y5, Y6
+	VPSRLQ      $0x3f, Y6, Y6
+	VPADDQ      allffffffffffffffff<>+0(SB), Y6, Y6
+	VPXOR       Y5, Y4, Y7
+	VPAND       Y6, Y7, Y7
+	VPXOR       Y7, Y5, Y5
+	VPXOR       Y7, Y4, Y4
+	VDIVPD      Y4, Y5, Y4
+	VADDPD      all42f8000000000000<>+0(SB), Y4, Y5
+	VADDPD      allc2f8000000000000<>+0(SB), Y5, Y7
+	VPAND       all000000000000001f<>+0(SB), Y5, Y5
+	VPSLLQ      $0x04, Y5, Y5
+	VMOVUPD     Y5, (SP)
+	LEAQ        ·atanTable+0(SB), SI
+	MOVQ        (SP), DI
+	MOVQ        8(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        24(SP), R10
+	VMOVUPD     (SI)(DI*1), X2
+	VMOVUPD     (SI)(R8*1), X3
+	VINSERTF128 $0x01, (SI)(R9*1), Y2, Y5
+	VINSERTF128 $0x01, (SI)(R10*1), Y3, Y8
+	VUNPCKLPD   Y8, Y5, Y9
+	VUNPCKHPD   Y8, Y5, Y5
+	VSUBPD      Y7, Y4, Y8
+	VMULPD      Y7, Y4, Y4
+	VADDPD      all3ff0000000000000<>+0(SB), Y4, Y4
+	VDIVPD      Y4, Y8, Y4
+	VMULPD      Y4, Y4, Y7
+	VMULPD      Y7, Y4, Y8
+	VMULPD      all3fc999999999999a<>+0(SB), Y7, Y10
+	VADDPD      allbfd5555555555555<>+0(SB), Y10, Y10
+	VMULPD      all3fbc71c71c71c71c<>+0(SB), Y7, Y11
+	VADDPD      allbfc2492492492492<>+0(SB), Y11, Y11
+	VMULPD      Y7, Y7, Y7
+	VMULPD      Y11, Y7, Y11
+	VADDPD      Y11, Y10, Y10
+	VMULPD      Y7, Y7, Y7
+	VMULPD      allbfb745d1745d1746<>+0(SB), Y7, Y7
+	VADDPD      Y7, Y10, Y7
+	VMULPD      Y7, Y8, Y7
+	VADDPD      Y7, Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VPAND       all8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y5
+	VPOR        Y0, Y5, Y5
+	VPAND       Y6, Y5, Y5
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y7
+	VSUBPD      Y5, Y7, Y5
+	VPAND       all8000000000000000<>+0(SB), Y6, Y6
+	VPXOR       Y0, Y6, Y0
+	VPXOR       all8000000000000000<>+0(SB), Y0, Y0
+	VMULPD      all3ff921fb54442d18<>+0(SB), Y5, Y6
+	VPXOR       Y0, Y9, Y7
+	VADDPD      Y7, Y6, Y6
+	VPXOR       Y0, Y4, Y0
+	VMULPD      all3c91a62633145c07<>+0(SB), Y5, Y4
+	VADDPD      Y4, Y0, Y0
+	VADDPD      Y0, Y6, Y0
+	VMOVMSKPD   Y1, SI
+	CMPL        SI, $0x0f
+	JNE         group_done
+	VMOVUPD     Y0, (AX)(DX*8)
+	ADDQ        $0x04, DX
+	CMPQ        DX, BX
+	JL          group
+
+group_done:
+	MOVQ DX, done+24(FP)
+	VZEROUPPER
+	RET
+
+// func atanFMapAVX2(dst *uint64, a *uint64, n int) (done int)
+// Requires: AVX, AVX2
+TEXT ·atanFMapAVX2(SB), NOSPLIT, $32-32
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	XORL DX, DX
+	MOVQ n+16(FP), BX
+	LEAQ -3(BX), BX
+	CMPQ DX, BX
+	JGE  group_done
+
+group:
+	VMOVUPD     (CX)(DX*8), Y0
+	VPAND       all7fffffffffffffff<>+0(SB), Y0, Y1
+	VCMPPD      $0x12, all7fefffffffffffff<>+0(SB), Y1, Y1
+	VPAND       all7fffffffffffffff<>+0(SB), Y0, Y4
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y5
+	VPAND       all7fffffffffffffff<>+0(SB), Y5, Y5
+	VSUBPD      Y4, Y5, Y6
+	VPSRLQ      $0x3f, Y6, Y6
+	VPADDQ      allffffffffffffffff<>+0(SB), Y6, Y6
+	VPXOR       Y5, Y4, Y7
+	VPAND       Y6, Y7, Y7
+	VPXOR       Y7, Y5, Y5
+	VPXOR       Y7, Y4, Y4
+	VDIVPD      Y4, Y5, Y4
+	VADDPD      all42f8000000000000<>+0(SB), Y4, Y5
+	VADDPD      allc2f8000000000000<>+0(SB), Y5, Y7
+	VPAND       all000000000000001f<>+0(SB), Y5, Y5
+	VPSLLQ      $0x04, Y5, Y5
+	VMOVUPD     Y5, (SP)
+	LEAQ        ·atanTable+0(SB), SI
+	MOVQ        (SP), DI
+	MOVQ        8(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        24(SP), R10
+	VMOVUPD     (SI)(DI*1), X2
+	VMOVUPD     (SI)(R8*1), X3
+	VINSERTF128 $0x01, (SI)(R9*1), Y2, Y5
+	VINSERTF128 $0x01, (SI)(R10*1), Y3, Y8
+	VUNPCKLPD   Y8, Y5, Y9
+	VUNPCKHPD   Y8, Y5, Y5
+	VSUBPD      Y7, Y4, Y8
+	VMULPD      Y7, Y4, Y4
+	VADDPD      all3ff0000000000000<>+0(SB), Y4, Y4
+	VDIVPD      Y4, Y8, Y4
+	VMULPD      Y4, Y4, Y7
+	VMULPD      Y7, Y4, Y8
+	VMULPD      all3fc999999999999a<>+0(SB), Y7, Y10
+	VADDPD      allbfd5555555555555<>+0(SB), Y10, Y10
+	VMULPD      all3fbc71c71c71c71c<>+0(SB), Y7, Y11
+	VADDPD      allbfc2492492492492<>+0(SB), Y11, Y11
+	VMULPD      Y7, Y7, Y7
+	VMULPD      Y11, Y7, Y11
+	VADDPD      Y11, Y10, Y10
+	VMULPD      Y7, Y7, Y7
+	VMULPD      allbfb745d1745d1746<>+0(SB), Y7, Y7
+	VADDPD      Y7, Y10, Y7
+	VMULPD      Y7, Y8, Y7
+	VADDPD      Y7, Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y5
+	VPAND       all8000000000000000<>+0(SB), Y5, Y5
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y7
+	VPOR        Y5, Y7, Y7
+	VPAND       Y6, Y7, Y7
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y8
+	VSUBPD      Y7, Y8, Y7
+	VPAND       all8000000000000000<>+0(SB), Y6, Y6
+	VPXOR       Y5, Y6, Y5
+	VPXOR       all8000000000000000<>+0(SB), Y5, Y5
+	VMULPD      all3ff921fb54442d18<>+0(SB), Y7, Y6
+	VPXOR       Y5, Y9, Y8
+	VADDPD      Y8, Y6, Y6
+	VPXOR       Y5, Y4, Y4
+	VMULPD      all3c91a62633145c07<>+0(SB), Y7, Y5
+	VADDPD      Y5, Y4, Y4
+	VADDPD      Y4, Y6, Y4
+	VPAND       all8000000000000000<>+0(SB), Y0, Y0
+	VPOR        Y0, Y4, Y0
+	VMOVMSKPD   Y1, SI
+	CMPL        SI, $0x0f
+	JNE         group_done
+	VMOVUPD     Y0, (AX)(DX*8)
+	ADDQ        $0x04, DX
+	CMPQ        DX, BX
+	JL          group
+
+group_done:
+	MOVQ DX, done+24(FP)
+	VZEROUPPER
+	RET
+
 // func tanhFMapAVX2(dst *uint64, a *uint64, n int) (done int)
 // Requires: AVX, AVX2
 TEXT ·tanhFMapAVX2(SB), NOSPLIT, $32-32
@@ -1261,12 +1930,6 @@ four_done:
 	VZEROUPPER
 	RET
 
-DATA allffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
-DATA allffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
-DATA allffffffffffffffff<>+16(SB)/8, $0xffffffffffffffff
-DATA allffffffffffffffff<>+24(SB)/8, $0xffffffffffffffff
-GLOBL allffffffffffffffff<>(SB), RODATA|NOPTR, $32
-
 // func notIMapAVX2(dst *uint64, a *uint64, n int)
 // Requires: AVX, AVX2
 TEXT ·notIMapAVX2(SB), NOSPLIT, $0-24
@@ -1374,12 +2037,6 @@ four_done:
 	VMOVUPD Y0, (AX)(DX*8)
 	VZEROUPPER
 	RET
-
-DATA all0000000000000001<>+0(SB)/8, $0x0000000000000001
-DATA all0000000000000001<>+8(SB)/8, $0x0000000000000001
-DATA all0000000000000001<>+16(SB)/8, $0x0000000000000001
-DATA all0000000000000001<>+24(SB)/8, $0x0000000000000001
-GLOBL all0000000000000001<>(SB), RODATA|NOPTR, $32
 
 // func floatIMapAVX2(dst *uint64, a *uint64, n int)
 // Requires: AVX, AVX2
@@ -2197,12 +2854,6 @@ group_done:
 	MOVQ BX, done+32(FP)
 	VZEROUPPER
 	RET
-
-DATA all3fbc71c71c71c71c<>+0(SB)/8, $0x3fbc71c71c71c71c
-DATA all3fbc71c71c71c71c<>+8(SB)/8, $0x3fbc71c71c71c71c
-DATA all3fbc71c71c71c71c<>+16(SB)/8, $0x3fbc71c71c71c71c
-DATA all3fbc71c71c71c71c<>+24(SB)/8, $0x3fbc71c71c71c71c
-GLOBL all3fbc71c71c71c71c<>(SB), RODATA|NOPTR, $32
 
 DATA allfffffffff8000000<>+0(SB)/8, $0xfffffffff8000000
 DATA allfffffffff8000000<>+8(SB)/8, $0xfffffffff8000000
@@ -3275,6 +3926,295 @@ four:
 
 four_done:
 	VMOVUPD Y1, (AX)(DX*8)
+	VZEROUPPER
+	RET
+
+// func atan2FVVAVX2(dst *uint64, a *uint64, b *uint64, n int) (done int)
+// Requires: AVX, AVX2
+TEXT ·atan2FVVAVX2(SB), NOSPLIT, $32-40
+	MOVQ dst+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	XORL BX, BX
+	MOVQ n+24(FP), SI
+	LEAQ -3(SI), SI
+	CMPQ BX, SI
+	JGE  group_done
+
+group:
+	VMOVUPD     (CX)(BX*8), Y0
+	VMOVUPD     (DX)(BX*8), Y1
+	VPAND       all7fffffffffffffff<>+0(SB), Y0, Y2
+	VPAND       all7fffffffffffffff<>+0(SB), Y1, Y3
+	VADDPD      Y3, Y2, Y2
+	VCMPPD      $0x1e, all0000000000000000<>+0(SB), Y2, Y3
+	VCMPPD      $0x12, all7fefffffffffffff<>+0(SB), Y2, Y2
+	VPAND       Y3, Y2, Y2
+	VPAND       all7fffffffffffffff<>+0(SB), Y0, Y3
+	VPAND       all7fffffffffffffff<>+0(SB), Y1, Y6
+	VSUBPD      Y3, Y6, Y7
+	VPSRLQ      $0x3f, Y7, Y7
+	VPADDQ      allffffffffffffffff<>+0(SB), Y7, Y7
+	VPXOR       Y6, Y3, Y8
+	VPAND       Y7, Y8, Y8
+	VPXOR       Y8, Y6, Y6
+	VPXOR       Y8, Y3, Y3
+	VDIVPD      Y3, Y6, Y3
+	VADDPD      all42f8000000000000<>+0(SB), Y3, Y6
+	VADDPD      allc2f8000000000000<>+0(SB), Y6, Y8
+	VPAND       all000000000000001f<>+0(SB), Y6, Y6
+	VPSLLQ      $0x04, Y6, Y6
+	VMOVUPD     Y6, (SP)
+	LEAQ        ·atanTable+0(SB), DI
+	MOVQ        (SP), R8
+	MOVQ        8(SP), R9
+	MOVQ        16(SP), R10
+	MOVQ        24(SP), R11
+	VMOVUPD     (DI)(R8*1), X4
+	VMOVUPD     (DI)(R9*1), X5
+	VINSERTF128 $0x01, (DI)(R10*1), Y4, Y6
+	VINSERTF128 $0x01, (DI)(R11*1), Y5, Y9
+	VUNPCKLPD   Y9, Y6, Y10
+	VUNPCKHPD   Y9, Y6, Y6
+	VSUBPD      Y8, Y3, Y9
+	VMULPD      Y8, Y3, Y3
+	VADDPD      all3ff0000000000000<>+0(SB), Y3, Y3
+	VDIVPD      Y3, Y9, Y3
+	VMULPD      Y3, Y3, Y8
+	VMULPD      Y8, Y3, Y9
+	VMULPD      all3fc999999999999a<>+0(SB), Y8, Y11
+	VADDPD      allbfd5555555555555<>+0(SB), Y11, Y11
+	VMULPD      all3fbc71c71c71c71c<>+0(SB), Y8, Y12
+	VADDPD      allbfc2492492492492<>+0(SB), Y12, Y12
+	VMULPD      Y8, Y8, Y8
+	VMULPD      Y12, Y8, Y12
+	VADDPD      Y12, Y11, Y11
+	VMULPD      Y8, Y8, Y8
+	VMULPD      allbfb745d1745d1746<>+0(SB), Y8, Y8
+	VADDPD      Y8, Y11, Y8
+	VMULPD      Y8, Y9, Y8
+	VADDPD      Y8, Y6, Y6
+	VADDPD      Y6, Y3, Y3
+	VPAND       all8000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y6
+	VPOR        Y1, Y6, Y6
+	VPAND       Y7, Y6, Y6
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y8
+	VSUBPD      Y6, Y8, Y6
+	VPAND       all8000000000000000<>+0(SB), Y7, Y7
+	VPXOR       Y1, Y7, Y1
+	VPXOR       all8000000000000000<>+0(SB), Y1, Y1
+	VMULPD      all3ff921fb54442d18<>+0(SB), Y6, Y7
+	VPXOR       Y1, Y10, Y8
+	VADDPD      Y8, Y7, Y7
+	VPXOR       Y1, Y3, Y1
+	VMULPD      all3c91a62633145c07<>+0(SB), Y6, Y3
+	VADDPD      Y3, Y1, Y1
+	VADDPD      Y1, Y7, Y1
+	VPAND       all8000000000000000<>+0(SB), Y0, Y0
+	VPOR        Y0, Y1, Y0
+	VMOVMSKPD   Y2, DI
+	CMPL        DI, $0x0f
+	JNE         group_done
+	VMOVUPD     Y0, (AX)(BX*8)
+	ADDQ        $0x04, BX
+	CMPQ        BX, SI
+	JL          group
+
+group_done:
+	MOVQ BX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func atan2FVSAVX2(dst *uint64, a *uint64, b uint64, n int) (done int)
+// Requires: AVX, AVX2
+TEXT ·atan2FVSAVX2(SB), NOSPLIT, $32-40
+	MOVQ         dst+0(FP), AX
+	MOVQ         a+8(FP), CX
+	VBROADCASTSD b+16(FP), Y0
+	XORL         DX, DX
+	MOVQ         n+24(FP), BX
+	LEAQ         -3(BX), BX
+	CMPQ         DX, BX
+	JGE          group_done
+
+group:
+	VMOVUPD     (CX)(DX*8), Y1
+	VPAND       all7fffffffffffffff<>+0(SB), Y1, Y2
+	VPAND       all7fffffffffffffff<>+0(SB), Y0, Y3
+	VADDPD      Y3, Y2, Y2
+	VCMPPD      $0x1e, all0000000000000000<>+0(SB), Y2, Y3
+	VCMPPD      $0x12, all7fefffffffffffff<>+0(SB), Y2, Y2
+	VPAND       Y3, Y2, Y2
+	VPAND       all7fffffffffffffff<>+0(SB), Y1, Y3
+	VPAND       all7fffffffffffffff<>+0(SB), Y0, Y6
+	VSUBPD      Y3, Y6, Y7
+	VPSRLQ      $0x3f, Y7, Y7
+	VPADDQ      allffffffffffffffff<>+0(SB), Y7, Y7
+	VPXOR       Y6, Y3, Y8
+	VPAND       Y7, Y8, Y8
+	VPXOR       Y8, Y6, Y6
+	VPXOR       Y8, Y3, Y3
+	VDIVPD      Y3, Y6, Y3
+	VADDPD      all42f8000000000000<>+0(SB), Y3, Y6
+	VADDPD      allc2f8000000000000<>+0(SB), Y6, Y8
+	VPAND       all000000000000001f<>+0(SB), Y6, Y6
+	VPSLLQ      $0x04, Y6, Y6
+	VMOVUPD     Y6, (SP)
+	LEAQ        ·atanTable+0(SB), SI
+	MOVQ        (SP), DI
+	MOVQ        8(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        24(SP), R10
+	VMOVUPD     (SI)(DI*1), X4
+	VMOVUPD     (SI)(R8*1), X5
+	VINSERTF128 $0x01, (SI)(R9*1), Y4, Y6
+	VINSERTF128 $0x01, (SI)(R10*1), Y5, Y9
+	VUNPCKLPD   Y9, Y6, Y10
+	VUNPCKHPD   Y9, Y6, Y6
+	VSUBPD      Y8, Y3, Y9
+	VMULPD      Y8, Y3, Y3
+	VADDPD      all3ff0000000000000<>+0(SB), Y3, Y3
+	VDIVPD      Y3, Y9, Y3
+	VMULPD      Y3, Y3, Y8
+	VMULPD      Y8, Y3, Y9
+	VMULPD      all3fc999999999999a<>+0(SB), Y8, Y11
+	VADDPD      allbfd5555555555555<>+0(SB), Y11, Y11
+	VMULPD      all3fbc71c71c71c71c<>+0(SB), Y8, Y12
+	VADDPD      allbfc2492492492492<>+0(SB), Y12, Y12
+	VMULPD      Y8, Y8, Y8
+	VMULPD      Y12, Y8, Y12
+	VADDPD      Y12, Y11, Y11
+	VMULPD      Y8, Y8, Y8
+	VMULPD      allbfb745d1745d1746<>+0(SB), Y8, Y8
+	VADDPD      Y8, Y11, Y8
+	VMULPD      Y8, Y9, Y8
+	VADDPD      Y8, Y6, Y6
+	VADDPD      Y6, Y3, Y3
+	VPAND       all8000000000000000<>+0(SB), Y0, Y6
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y8
+	VPOR        Y6, Y8, Y8
+	VPAND       Y7, Y8, Y8
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y9
+	VSUBPD      Y8, Y9, Y8
+	VPAND       all8000000000000000<>+0(SB), Y7, Y7
+	VPXOR       Y6, Y7, Y6
+	VPXOR       all8000000000000000<>+0(SB), Y6, Y6
+	VMULPD      all3ff921fb54442d18<>+0(SB), Y8, Y7
+	VPXOR       Y6, Y10, Y9
+	VADDPD      Y9, Y7, Y7
+	VPXOR       Y6, Y3, Y3
+	VMULPD      all3c91a62633145c07<>+0(SB), Y8, Y6
+	VADDPD      Y6, Y3, Y3
+	VADDPD      Y3, Y7, Y3
+	VPAND       all8000000000000000<>+0(SB), Y1, Y1
+	VPOR        Y1, Y3, Y1
+	VMOVMSKPD   Y2, SI
+	CMPL        SI, $0x0f
+	JNE         group_done
+	VMOVUPD     Y1, (AX)(DX*8)
+	ADDQ        $0x04, DX
+	CMPQ        DX, BX
+	JL          group
+
+group_done:
+	MOVQ DX, done+32(FP)
+	VZEROUPPER
+	RET
+
+// func atan2FSVAVX2(dst *uint64, a uint64, b *uint64, n int) (done int)
+// Requires: AVX, AVX2
+TEXT ·atan2FSVAVX2(SB), NOSPLIT, $32-40
+	MOVQ         dst+0(FP), AX
+	VBROADCASTSD a+8(FP), Y0
+	MOVQ         b+16(FP), CX
+	XORL         DX, DX
+	MOVQ         n+24(FP), BX
+	LEAQ         -3(BX), BX
+	CMPQ         DX, BX
+	JGE          group_done
+
+group:
+	VMOVUPD     (CX)(DX*8), Y1
+	VPAND       all7fffffffffffffff<>+0(SB), Y0, Y2
+	VPAND       all7fffffffffffffff<>+0(SB), Y1, Y3
+	VADDPD      Y3, Y2, Y2
+	VCMPPD      $0x1e, all0000000000000000<>+0(SB), Y2, Y3
+	VCMPPD      $0x12, all7fefffffffffffff<>+0(SB), Y2, Y2
+	VPAND       Y3, Y2, Y2
+	VPAND       all7fffffffffffffff<>+0(SB), Y0, Y3
+	VPAND       all7fffffffffffffff<>+0(SB), Y1, Y6
+	VSUBPD      Y3, Y6, Y7
+	VPSRLQ      $0x3f, Y7, Y7
+	VPADDQ      allffffffffffffffff<>+0(SB), Y7, Y7
+	VPXOR       Y6, Y3, Y8
+	VPAND       Y7, Y8, Y8
+	VPXOR       Y8, Y6, Y6
+	VPXOR       Y8, Y3, Y3
+	VDIVPD      Y3, Y6, Y3
+	VADDPD      all42f8000000000000<>+0(SB), Y3, Y6
+	VADDPD      allc2f8000000000000<>+0(SB), Y6, Y8
+	VPAND       all000000000000001f<>+0(SB), Y6, Y6
+	VPSLLQ      $0x04, Y6, Y6
+	VMOVUPD     Y6, (SP)
+	LEAQ        ·atanTable+0(SB), SI
+	MOVQ        (SP), DI
+	MOVQ        8(SP), R8
+	MOVQ        16(SP), R9
+	MOVQ        24(SP), R10
+	VMOVUPD     (SI)(DI*1), X4
+	VMOVUPD     (SI)(R8*1), X5
+	VINSERTF128 $0x01, (SI)(R9*1), Y4, Y6
+	VINSERTF128 $0x01, (SI)(R10*1), Y5, Y9
+	VUNPCKLPD   Y9, Y6, Y10
+	VUNPCKHPD   Y9, Y6, Y6
+	VSUBPD      Y8, Y3, Y9
+	VMULPD      Y8, Y3, Y3
+	VADDPD      all3ff0000000000000<>+0(SB), Y3, Y3
+	VDIVPD      Y3, Y9, Y3
+	VMULPD      Y3, Y3, Y8
+	VMULPD      Y8, Y3, Y9
+	VMULPD      all3fc999999999999a<>+0(SB), Y8, Y11
+	VADDPD      allbfd5555555555555<>+0(SB), Y11, Y11
+	VMULPD      all3fbc71c71c71c71c<>+0(SB), Y8, Y12
+	VADDPD      allbfc2492492492492<>+0(SB), Y12, Y12
+	VMULPD      Y8, Y8, Y8
+	VMULPD      Y12, Y8, Y12
+	VADDPD      Y12, Y11, Y11
+	VMULPD      Y8, Y8, Y8
+	VMULPD      allbfb745d1745d1746<>+0(SB), Y8, Y8
+	VADDPD      Y8, Y11, Y8
+	VMULPD      Y8, Y9, Y8
+	VADDPD      Y8, Y6, Y6
+	VADDPD      Y6, Y3, Y3
+	VPAND       all8000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y6
+	VPOR        Y1, Y6, Y6
+	VPAND       Y7, Y6, Y6
+	VMOVUPD     all3ff0000000000000<>+0(SB), Y8
+	VSUBPD      Y6, Y8, Y6
+	VPAND       all8000000000000000<>+0(SB), Y7, Y7
+	VPXOR       Y1, Y7, Y1
+	VPXOR       all8000000000000000<>+0(SB), Y1, Y1
+	VMULPD      all3ff921fb54442d18<>+0(SB), Y6, Y7
+	VPXOR       Y1, Y10, Y8
+	VADDPD      Y8, Y7, Y7
+	VPXOR       Y1, Y3, Y1
+	VMULPD      all3c91a62633145c07<>+0(SB), Y6, Y3
+	VADDPD      Y3, Y1, Y1
+	VADDPD      Y1, Y7, Y1
+	VPAND       all8000000000000000<>+0(SB), Y0, Y3
+	VPOR        Y3, Y1, Y1
+	VMOVMSKPD   Y2, SI
+	CMPL        SI, $0x0f
+	JNE         group_done
+	VMOVUPD     Y1, (AX)(DX*8)
+	ADDQ        $0x04, DX
+	CMPQ        DX, BX
+	JL          group
+
+group_done:
+	MOVQ DX, done+32(FP)
 	VZEROUPPER
 	RET
 

@@ -18,6 +18,16 @@ func logFMapAVX2(dst *uint64, a *uint64, n int) (done int) { panic(noAVX2) }
 
 func log1pFMapAVX2(dst *uint64, a *uint64, n int) (done int) { panic(noAVX2) }
 
+func sinFMapAVX2(dst *uint64, a *uint64, n int) (done int) { panic(noAVX2) }
+
+func cosFMapAVX2(dst *uint64, a *uint64, n int) (done int) { panic(noAVX2) }
+
+func asinFMapAVX2(dst *uint64, a *uint64, n int) (done int) { panic(noAVX2) }
+
+func acosFMapAVX2(dst *uint64, a *uint64, n int) (done int) { panic(noAVX2) }
+
+func atanFMapAVX2(dst *uint64, a *uint64, n int) (done int) { panic(noAVX2) }
+
 func tanhFMapAVX2(dst *uint64, a *uint64, n int) (done int) { panic(noAVX2) }
 
 func rintFMapAVX2(dst *uint64, a *uint64, n int) { panic(noAVX2) }
@@ -99,6 +109,12 @@ func fmaxFVVAVX2(dst *uint64, a *uint64, b *uint64, n int) { panic(noAVX2) }
 func fmaxFVSAVX2(dst *uint64, a *uint64, b uint64, n int) { panic(noAVX2) }
 
 func fmaxFSVAVX2(dst *uint64, a uint64, b *uint64, n int) { panic(noAVX2) }
+
+func atan2FVVAVX2(dst *uint64, a *uint64, b *uint64, n int) (done int) { panic(noAVX2) }
+
+func atan2FVSAVX2(dst *uint64, a *uint64, b uint64, n int) (done int) { panic(noAVX2) }
+
+func atan2FSVAVX2(dst *uint64, a uint64, b *uint64, n int) (done int) { panic(noAVX2) }
 
 func ltFVVAVX2(dst *uint64, a *uint64, b *uint64, n int) { panic(noAVX2) }
 

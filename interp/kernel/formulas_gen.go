@@ -6,7 +6,7 @@ import "math"
 
 // Exp returns e to the power x.
 func Exp(x float64) float64 {
-	v1 := math.Float64bits(x) & 0x7fffffffffffffff
+	v1 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
 	if !(math.Float64frombits(v1) <= 700) {
 		return expSpecial(x)
 	}
@@ -17,10 +17,10 @@ func Exp(x float64) float64 {
 	v6 := x - v5
 	v7 := float64(v4 * -1.0082281460997769e-13)
 	v8 := v6 - v7
-	v9 := math.Float64bits(v3) & 0x7f
+	v9 := Word(math.Float64bits(v3) & 0x7f)
 	v10 := &expTable[v9]
-	v11 := math.Float64bits(v3) << 45
-	v12 := v10[1] + v11
+	v11 := Word(math.Float64bits(v3) << 45)
+	v12 := Word(v10[1] + v11)
 	v13 := math.Float64frombits(v10[0]) + v8
 	v14 := float64(v8 * v8)
 	v15 := float64(v8 * 0.16666666666666666)
@@ -39,7 +39,7 @@ func Exp(x float64) float64 {
 
 // Expm1 returns Exp(x) - 1, accurately near zero too.
 func Expm1(x float64) float64 {
-	v1 := math.Float64bits(x) & 0x7fffffffffffffff
+	v1 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
 	if !(math.Float64frombits(v1) <= 700) {
 		return expm1Special(x)
 	}
@@ -53,10 +53,10 @@ func Expm1(x float64) float64 {
 	v6 := x - v5
 	v7 := float64(v4 * -1.0082281460997769e-13)
 	v8 := v6 - v7
-	v9 := math.Float64bits(v3) & 0x7f
+	v9 := Word(math.Float64bits(v3) & 0x7f)
 	v10 := &expTable[v9]
-	v11 := math.Float64bits(v3) << 45
-	v12 := v10[1] + v11
+	v11 := Word(math.Float64bits(v3) << 45)
+	v12 := Word(v10[1] + v11)
 	v13 := float64(v8 * v8)
 	v14 := float64(v8 * 0.16666666666666666)
 	v15 := v14 + 0.5
@@ -80,7 +80,7 @@ func Expm1(x float64) float64 {
 
 // Tanh returns the hyperbolic tangent of x.
 func Tanh(x float64) float64 {
-	v1 := math.Float64bits(x) & 0x7fffffffffffffff
+	v1 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
 	if !(math.Float64frombits(v1) <= 350) {
 		return tanhSpecial(x)
 	}
@@ -92,10 +92,10 @@ func Tanh(x float64) float64 {
 	v7 := v2 - v6
 	v8 := float64(v5 * -1.0082281460997769e-13)
 	v9 := v7 - v8
-	v10 := math.Float64bits(v4) & 0x7f
+	v10 := Word(math.Float64bits(v4) & 0x7f)
 	v11 := &expTable[v10]
-	v12 := math.Float64bits(v4) << 45
-	v13 := v11[1] + v12
+	v12 := Word(math.Float64bits(v4) << 45)
+	v13 := Word(v11[1] + v12)
 	v14 := float64(v9 * v9)
 	v15 := float64(v9 * 0.16666666666666666)
 	v16 := v15 + 0.5
@@ -116,8 +116,8 @@ func Tanh(x float64) float64 {
 	v31 := v29 + v30
 	v32 := v31 + 2
 	v33 := v31 / v32
-	v34 := math.Float64bits(x) & 0x8000000000000000
-	v35 := math.Float64bits(v33) | v34
+	v34 := Word(math.Float64bits(x) & 0x8000000000000000)
+	v35 := Word(math.Float64bits(v33) | v34)
 	return math.Float64frombits(v35)
 }
 
@@ -129,17 +129,17 @@ func Log(x float64) float64 {
 	if !(x <= 1.7976931348623157e+308) {
 		return logSpecial(x)
 	}
-	v1 := math.Float64bits(x) + 0x196aab00000000
-	v2 := v1 >> 52
-	v3 := v2 | 0x4330000000000000
+	v1 := Word(math.Float64bits(x) + 0x196aab00000000)
+	v2 := Word(v1 >> 52)
+	v3 := Word(v2 | 0x4330000000000000)
 	v4 := math.Float64frombits(v3) + -4.50359962737152e+15
-	v5 := v1 & 0xfffffffffffff
-	v6 := v5 + 0x3fe6955500000000
-	v7 := v1 >> 45
-	v8 := v7 & 0x7f
+	v5 := Word(v1 & 0xfffffffffffff)
+	v6 := Word(v5 + 0x3fe6955500000000)
+	v7 := Word(v1 >> 45)
+	v8 := Word(v7 & 0x7f)
 	v9 := &logTable[v8]
-	v10 := v6 + 0x80000000
-	v11 := v10 & 0xffffffff00000000
+	v10 := Word(v6 + 0x80000000)
+	v11 := Word(v10 & 0xffffffff00000000)
 	v12 := float64(math.Float64frombits(v11) * math.Float64frombits(v9[0]))
 	v13 := v12 + -1
 	v14 := math.Float64frombits(v6) - math.Float64frombits(v11)
@@ -184,24 +184,24 @@ func Log1p(x float64) float64 {
 	if !(v1 <= 1.7976931348623157e+308) {
 		return log1pSpecial(x)
 	}
-	v2 := math.Float64bits(x) & 0x7fffffffffffffff
+	v2 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
 	if !(math.Float64frombits(v2) > 9.094947017729282e-13) {
 		return log1pSpecial(x)
 	}
 	v3 := v1 + -1
 	v4 := x - v3
 	v5 := v4 / v1
-	v6 := math.Float64bits(v1) + 0x196aab00000000
-	v7 := v6 >> 52
-	v8 := v7 | 0x4330000000000000
+	v6 := Word(math.Float64bits(v1) + 0x196aab00000000)
+	v7 := Word(v6 >> 52)
+	v8 := Word(v7 | 0x4330000000000000)
 	v9 := math.Float64frombits(v8) + -4.50359962737152e+15
-	v10 := v6 & 0xfffffffffffff
-	v11 := v10 + 0x3fe6955500000000
-	v12 := v6 >> 45
-	v13 := v12 & 0x7f
+	v10 := Word(v6 & 0xfffffffffffff)
+	v11 := Word(v10 + 0x3fe6955500000000)
+	v12 := Word(v6 >> 45)
+	v13 := Word(v12 & 0x7f)
 	v14 := &logTable[v13]
-	v15 := v11 + 0x80000000
-	v16 := v15 & 0xffffffff00000000
+	v15 := Word(v11 + 0x80000000)
+	v16 := Word(v15 & 0xffffffff00000000)
 	v17 := float64(math.Float64frombits(v16) * math.Float64frombits(v14[0]))
 	v18 := v17 + -1
 	v19 := math.Float64frombits(v11) - math.Float64frombits(v16)
@@ -238,6 +238,416 @@ func Log1p(x float64) float64 {
 	return v49
 }
 
+// Sin returns the sine of x radians.
+func Sin(x float64) float64 {
+	v1 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
+	if !(math.Float64frombits(v1) > 0) {
+		return sinSpecial(x)
+	}
+	v2 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
+	if !(math.Float64frombits(v2) <= 524288) {
+		return sinSpecial(x)
+	}
+	v3 := float64(x * 0.6366197723675814)
+	v4 := v3 + 6.755399441055744e+15
+	v5 := v4 + -6.755399441055744e+15
+	v6 := float64(v5 * 1.5707963267341256)
+	v7 := x - v6
+	v8 := float64(v5 * 6.077100506303966e-11)
+	v9 := v7 - v8
+	v10 := v7 - v9
+	v11 := v10 - v8
+	v12 := float64(v5 * 2.0222662487959506e-21)
+	v13 := v11 - v12
+	v14 := Word(math.Float64bits(v9) & 0x7fffffffffffffff)
+	v15 := Word(math.Float64bits(v5) & 0x7fffffffffffffff)
+	v16 := float64(math.Float64frombits(v15) * 1.3877787807814457e-17)
+	v17 := math.Float64frombits(v14) - v16
+	if !(v17 >= 0) {
+		return sinSpecial(x)
+	}
+	v18 := float64(v9 * v9)
+	v19 := float64(v18 * 0.5)
+	v20 := 1 - v19
+	v21 := float64(v18 * 0.008333333333333333)
+	v22 := v21 + -0.16666666666666666
+	v23 := float64(v18 * 2.7557319223985893e-06)
+	v24 := v23 + -0.0001984126984126984
+	v25 := float64(v18 * 1.6059043836821613e-10)
+	v26 := v25 + -2.505210838544172e-08
+	v27 := float64(v18 * 2.8114572543455206e-15)
+	v28 := v27 + -7.647163731819816e-13
+	v29 := float64(v18 * v18)
+	v30 := float64(v29 * v24)
+	v31 := v22 + v30
+	v32 := float64(v29 * v28)
+	v33 := v26 + v32
+	v34 := float64(v29 * v29)
+	v35 := float64(v34 * v33)
+	v36 := v31 + v35
+	v37 := float64(v9 * v18)
+	v38 := float64(v37 * v36)
+	v39 := float64(v13 * v20)
+	v40 := v38 + v39
+	v41 := v9 + v40
+	v42 := float64(v18 * -0.001388888888888889)
+	v43 := v42 + 0.041666666666666664
+	v44 := float64(v18 * -2.755731922398589e-07)
+	v45 := v44 + 2.48015873015873e-05
+	v46 := float64(v18 * -1.1470745597729725e-11)
+	v47 := v46 + 2.08767569878681e-09
+	v48 := float64(v18 * v18)
+	v49 := float64(v48 * v45)
+	v50 := v43 + v49
+	v51 := float64(v48 * 4.779477332387385e-14)
+	v52 := v47 + v51
+	v53 := float64(v48 * v48)
+	v54 := float64(v53 * v52)
+	v55 := v50 + v54
+	v56 := 1 - v20
+	v57 := v56 - v19
+	v58 := float64(v18 * v18)
+	v59 := float64(v58 * v55)
+	v60 := float64(v9 * v13)
+	v61 := v59 - v60
+	v62 := v57 + v61
+	v63 := v20 + v62
+	v64 := Word(math.Float64bits(v4) + 0x0)
+	v65 := Word(v64 & 0x1)
+	v66 := Word(v65 + 0xffffffffffffffff)
+	v67 := Word(math.Float64bits(v63) ^ math.Float64bits(v41))
+	v68 := Word(v67 & v66)
+	v69 := Word(math.Float64bits(v63) ^ v68)
+	v70 := Word(v64 & 0x2)
+	v71 := Word(v70 << 62)
+	v72 := Word(v69 ^ v71)
+	return math.Float64frombits(v72)
+}
+
+// Cos returns the cosine of x radians.
+func Cos(x float64) float64 {
+	v1 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
+	if !(math.Float64frombits(v1) <= 524288) {
+		return cosSpecial(x)
+	}
+	v2 := float64(x * 0.6366197723675814)
+	v3 := v2 + 6.755399441055744e+15
+	v4 := v3 + -6.755399441055744e+15
+	v5 := float64(v4 * 1.5707963267341256)
+	v6 := x - v5
+	v7 := float64(v4 * 6.077100506303966e-11)
+	v8 := v6 - v7
+	v9 := v6 - v8
+	v10 := v9 - v7
+	v11 := float64(v4 * 2.0222662487959506e-21)
+	v12 := v10 - v11
+	v13 := Word(math.Float64bits(v8) & 0x7fffffffffffffff)
+	v14 := Word(math.Float64bits(v4) & 0x7fffffffffffffff)
+	v15 := float64(math.Float64frombits(v14) * 1.3877787807814457e-17)
+	v16 := math.Float64frombits(v13) - v15
+	if !(v16 >= 0) {
+		return cosSpecial(x)
+	}
+	v17 := float64(v8 * v8)
+	v18 := float64(v17 * 0.5)
+	v19 := 1 - v18
+	v20 := float64(v17 * 0.008333333333333333)
+	v21 := v20 + -0.16666666666666666
+	v22 := float64(v17 * 2.7557319223985893e-06)
+	v23 := v22 + -0.0001984126984126984
+	v24 := float64(v17 * 1.6059043836821613e-10)
+	v25 := v24 + -2.505210838544172e-08
+	v26 := float64(v17 * 2.8114572543455206e-15)
+	v27 := v26 + -7.647163731819816e-13
+	v28 := float64(v17 * v17)
+	v29 := float64(v28 * v23)
+	v30 := v21 + v29
+	v31 := float64(v28 * v27)
+	v32 := v25 + v31
+	v33 := float64(v28 * v28)
+	v34 := float64(v33 * v32)
+	v35 := v30 + v34
+	v36 := float64(v8 * v17)
+	v37 := float64(v36 * v35)
+	v38 := float64(v12 * v19)
+	v39 := v37 + v38
+	v40 := v8 + v39
+	v41 := float64(v17 * -0.001388888888888889)
+	v42 := v41 + 0.041666666666666664
+	v43 := float64(v17 * -2.755731922398589e-07)
+	v44 := v43 + 2.48015873015873e-05
+	v45 := float64(v17 * -1.1470745597729725e-11)
+	v46 := v45 + 2.08767569878681e-09
+	v47 := float64(v17 * v17)
+	v48 := float64(v47 * v44)
+	v49 := v42 + v48
+	v50 := float64(v47 * 4.779477332387385e-14)
+	v51 := v46 + v50
+	v52 := float64(v47 * v47)
+	v53 := float64(v52 * v51)
+	v54 := v49 + v53
+	v55 := 1 - v19
+	v56 := v55 - v18
+	v57 := float64(v17 * v17)
+	v58 := float64(v57 * v54)
+	v59 := float64(v8 * v12)
+	v60 := v58 - v59
+	v61 := v56 + v60
+	v62 := v19 + v61
+	v63 := Word(math.Float64bits(v3) + 0x1)
+	v64 := Word(v63 & 0x1)
+	v65 := Word(v64 + 0xffffffffffffffff)
+	v66 := Word(math.Float64bits(v62) ^ math.Float64bits(v40))
+	v67 := Word(v66 & v65)
+	v68 := Word(math.Float64bits(v62) ^ v67)
+	v69 := Word(v63 & 0x2)
+	v70 := Word(v69 << 62)
+	v71 := Word(v68 ^ v70)
+	return math.Float64frombits(v71)
+}
+
+// Asin returns the arcsine of x, in radians.
+func Asin(x float64) float64 {
+	v1 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
+	v2 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
+	if !(math.Float64frombits(v2) <= 1) {
+		return asinSpecial(x)
+	}
+	v3 := x + 1
+	v4 := 1 - x
+	v5 := float64(v3 * v4)
+	v6 := math.Sqrt(v5)
+	v7 := Word(math.Float64bits(v6) & 0x7fffffffffffffff)
+	v8 := math.Float64frombits(v7) - math.Float64frombits(v1)
+	v9 := Word(math.Float64bits(v8) >> 63)
+	v10 := Word(v9 + 0xffffffffffffffff)
+	v11 := Word(v1 ^ v7)
+	v12 := Word(v11 & v10)
+	v13 := Word(v7 ^ v12)
+	v14 := Word(v1 ^ v12)
+	v15 := math.Float64frombits(v13) / math.Float64frombits(v14)
+	v16 := v15 + 4.22212465065984e+14
+	v17 := v16 + -4.22212465065984e+14
+	v18 := Word(math.Float64bits(v16) & 0x1f)
+	v19 := &atanTable[v18]
+	v20 := v15 - v17
+	v21 := float64(v15 * v17)
+	v22 := v21 + 1
+	v23 := v20 / v22
+	v24 := float64(v23 * v23)
+	v25 := float64(v23 * v24)
+	v26 := float64(v24 * 0.2)
+	v27 := v26 + -0.3333333333333333
+	v28 := float64(v24 * 0.1111111111111111)
+	v29 := v28 + -0.14285714285714285
+	v30 := float64(v24 * v24)
+	v31 := float64(v30 * v29)
+	v32 := v27 + v31
+	v33 := float64(v30 * v30)
+	v34 := float64(v33 * -0.09090909090909091)
+	v35 := v32 + v34
+	v36 := float64(v25 * v35)
+	v37 := math.Float64frombits(v19[1]) + v36
+	v38 := v23 + v37
+	v39 := Word(math.Float64bits(v6) & 0x8000000000000000)
+	v40 := Word(0x3ff0000000000000 | v39)
+	v41 := Word(v40 & v10)
+	v42 := 1 - math.Float64frombits(v41)
+	v43 := Word(v10 & 0x8000000000000000)
+	v44 := Word(v43 ^ v39)
+	v45 := Word(v44 ^ 0x8000000000000000)
+	v46 := float64(v42 * 1.5707963267948966)
+	v47 := Word(v19[0] ^ v45)
+	v48 := v46 + math.Float64frombits(v47)
+	v49 := Word(math.Float64bits(v38) ^ v45)
+	v50 := float64(v42 * 6.123233995736766e-17)
+	v51 := math.Float64frombits(v49) + v50
+	v52 := v48 + v51
+	v53 := Word(math.Float64bits(x) & 0x8000000000000000)
+	v54 := Word(math.Float64bits(v52) | v53)
+	return math.Float64frombits(v54)
+}
+
+// Acos returns the arccosine of x, in radians.
+func Acos(x float64) float64 {
+	v1 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
+	if !(math.Float64frombits(v1) <= 1) {
+		return acosSpecial(x)
+	}
+	v2 := x + 1
+	v3 := 1 - x
+	v4 := float64(v2 * v3)
+	v5 := math.Sqrt(v4)
+	v6 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
+	v7 := math.Float64frombits(v6) - v5
+	v8 := Word(math.Float64bits(v7) >> 63)
+	v9 := Word(v8 + 0xffffffffffffffff)
+	v10 := Word(math.Float64bits(v5) ^ v6)
+	v11 := Word(v10 & v9)
+	v12 := Word(v6 ^ v11)
+	v13 := Word(math.Float64bits(v5) ^ v11)
+	v14 := math.Float64frombits(v12) / math.Float64frombits(v13)
+	v15 := v14 + 4.22212465065984e+14
+	v16 := v15 + -4.22212465065984e+14
+	v17 := Word(math.Float64bits(v15) & 0x1f)
+	v18 := &atanTable[v17]
+	v19 := v14 - v16
+	v20 := float64(v14 * v16)
+	v21 := v20 + 1
+	v22 := v19 / v21
+	v23 := float64(v22 * v22)
+	v24 := float64(v22 * v23)
+	v25 := float64(v23 * 0.2)
+	v26 := v25 + -0.3333333333333333
+	v27 := float64(v23 * 0.1111111111111111)
+	v28 := v27 + -0.14285714285714285
+	v29 := float64(v23 * v23)
+	v30 := float64(v29 * v28)
+	v31 := v26 + v30
+	v32 := float64(v29 * v29)
+	v33 := float64(v32 * -0.09090909090909091)
+	v34 := v31 + v33
+	v35 := float64(v24 * v34)
+	v36 := math.Float64frombits(v18[1]) + v35
+	v37 := v22 + v36
+	v38 := Word(math.Float64bits(x) & 0x8000000000000000)
+	v39 := Word(0x3ff0000000000000 | v38)
+	v40 := Word(v39 & v9)
+	v41 := 1 - math.Float64frombits(v40)
+	v42 := Word(v9 & 0x8000000000000000)
+	v43 := Word(v42 ^ v38)
+	v44 := Word(v43 ^ 0x8000000000000000)
+	v45 := float64(v41 * 1.5707963267948966)
+	v46 := Word(v18[0] ^ v44)
+	v47 := v45 + math.Float64frombits(v46)
+	v48 := Word(math.Float64bits(v37) ^ v44)
+	v49 := float64(v41 * 6.123233995736766e-17)
+	v50 := math.Float64frombits(v48) + v49
+	v51 := v47 + v50
+	return v51
+}
+
+// Atan returns the arctangent of x, in radians.
+func Atan(x float64) float64 {
+	v1 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
+	if !(math.Float64frombits(v1) <= 1.7976931348623157e+308) {
+		return atanSpecial(x)
+	}
+	v2 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
+	v3 := Word(0x3ff0000000000000 & 0x7fffffffffffffff)
+	v4 := math.Float64frombits(v3) - math.Float64frombits(v2)
+	v5 := Word(math.Float64bits(v4) >> 63)
+	v6 := Word(v5 + 0xffffffffffffffff)
+	v7 := Word(v2 ^ v3)
+	v8 := Word(v7 & v6)
+	v9 := Word(v3 ^ v8)
+	v10 := Word(v2 ^ v8)
+	v11 := math.Float64frombits(v9) / math.Float64frombits(v10)
+	v12 := v11 + 4.22212465065984e+14
+	v13 := v12 + -4.22212465065984e+14
+	v14 := Word(math.Float64bits(v12) & 0x1f)
+	v15 := &atanTable[v14]
+	v16 := v11 - v13
+	v17 := float64(v11 * v13)
+	v18 := v17 + 1
+	v19 := v16 / v18
+	v20 := float64(v19 * v19)
+	v21 := float64(v19 * v20)
+	v22 := float64(v20 * 0.2)
+	v23 := v22 + -0.3333333333333333
+	v24 := float64(v20 * 0.1111111111111111)
+	v25 := v24 + -0.14285714285714285
+	v26 := float64(v20 * v20)
+	v27 := float64(v26 * v25)
+	v28 := v23 + v27
+	v29 := float64(v26 * v26)
+	v30 := float64(v29 * -0.09090909090909091)
+	v31 := v28 + v30
+	v32 := float64(v21 * v31)
+	v33 := math.Float64frombits(v15[1]) + v32
+	v34 := v19 + v33
+	v35 := Word(0x3ff0000000000000 & 0x8000000000000000)
+	v36 := Word(0x3ff0000000000000 | v35)
+	v37 := Word(v36 & v6)
+	v38 := 1 - math.Float64frombits(v37)
+	v39 := Word(v6 & 0x8000000000000000)
+	v40 := Word(v39 ^ v35)
+	v41 := Word(v40 ^ 0x8000000000000000)
+	v42 := float64(v38 * 1.5707963267948966)
+	v43 := Word(v15[0] ^ v41)
+	v44 := v42 + math.Float64frombits(v43)
+	v45 := Word(math.Float64bits(v34) ^ v41)
+	v46 := float64(v38 * 6.123233995736766e-17)
+	v47 := math.Float64frombits(v45) + v46
+	v48 := v44 + v47
+	v49 := Word(math.Float64bits(x) & 0x8000000000000000)
+	v50 := Word(math.Float64bits(v48) | v49)
+	return math.Float64frombits(v50)
+}
+
+// Atan2 returns the angle of the point (x, y), from -π to π.
+func Atan2(y, x float64) float64 {
+	v1 := Word(math.Float64bits(y) & 0x7fffffffffffffff)
+	v2 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
+	v3 := math.Float64frombits(v1) + math.Float64frombits(v2)
+	if !(v3 > 0) {
+		return atan2Special(y, x)
+	}
+	if !(v3 <= 1.7976931348623157e+308) {
+		return atan2Special(y, x)
+	}
+	v4 := Word(math.Float64bits(y) & 0x7fffffffffffffff)
+	v5 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
+	v6 := math.Float64frombits(v5) - math.Float64frombits(v4)
+	v7 := Word(math.Float64bits(v6) >> 63)
+	v8 := Word(v7 + 0xffffffffffffffff)
+	v9 := Word(v4 ^ v5)
+	v10 := Word(v9 & v8)
+	v11 := Word(v5 ^ v10)
+	v12 := Word(v4 ^ v10)
+	v13 := math.Float64frombits(v11) / math.Float64frombits(v12)
+	v14 := v13 + 4.22212465065984e+14
+	v15 := v14 + -4.22212465065984e+14
+	v16 := Word(math.Float64bits(v14) & 0x1f)
+	v17 := &atanTable[v16]
+	v18 := v13 - v15
+	v19 := float64(v13 * v15)
+	v20 := v19 + 1
+	v21 := v18 / v20
+	v22 := float64(v21 * v21)
+	v23 := float64(v21 * v22)
+	v24 := float64(v22 * 0.2)
+	v25 := v24 + -0.3333333333333333
+	v26 := float64(v22 * 0.1111111111111111)
+	v27 := v26 + -0.14285714285714285
+	v28 := float64(v22 * v22)
+	v29 := float64(v28 * v27)
+	v30 := v25 + v29
+	v31 := float64(v28 * v28)
+	v32 := float64(v31 * -0.09090909090909091)
+	v33 := v30 + v32
+	v34 := float64(v23 * v33)
+	v35 := math.Float64frombits(v17[1]) + v34
+	v36 := v21 + v35
+	v37 := Word(math.Float64bits(x) & 0x8000000000000000)
+	v38 := Word(0x3ff0000000000000 | v37)
+	v39 := Word(v38 & v8)
+	v40 := 1 - math.Float64frombits(v39)
+	v41 := Word(v8 & 0x8000000000000000)
+	v42 := Word(v41 ^ v37)
+	v43 := Word(v42 ^ 0x8000000000000000)
+	v44 := float64(v40 * 1.5707963267948966)
+	v45 := Word(v17[0] ^ v43)
+	v46 := v44 + math.Float64frombits(v45)
+	v47 := Word(math.Float64bits(v36) ^ v43)
+	v48 := float64(v40 * 6.123233995736766e-17)
+	v49 := math.Float64frombits(v47) + v48
+	v50 := v46 + v49
+	v51 := Word(math.Float64bits(y) & 0x8000000000000000)
+	v52 := Word(math.Float64bits(v50) | v51)
+	return math.Float64frombits(v52)
+}
+
 // Pow returns x to the power y. A result that a float64 can hold is exact, and the powers
 // 2, 0.5 and -1 are x*x, the square root and 1/x.
 func Pow(x, y float64) float64 {
@@ -256,17 +666,17 @@ func Pow(x, y float64) float64 {
 	if !(x <= 1.7976931348623157e+308) {
 		return powSpecial(x, y)
 	}
-	v1 := math.Float64bits(x) + 0x196aab00000000
-	v2 := v1 >> 52
-	v3 := v2 | 0x4330000000000000
+	v1 := Word(math.Float64bits(x) + 0x196aab00000000)
+	v2 := Word(v1 >> 52)
+	v3 := Word(v2 | 0x4330000000000000)
 	v4 := math.Float64frombits(v3) + -4.50359962737152e+15
-	v5 := v1 & 0xfffffffffffff
-	v6 := v5 + 0x3fe6955500000000
-	v7 := v1 >> 45
-	v8 := v7 & 0x7f
+	v5 := Word(v1 & 0xfffffffffffff)
+	v6 := Word(v5 + 0x3fe6955500000000)
+	v7 := Word(v1 >> 45)
+	v8 := Word(v7 & 0x7f)
 	v9 := &logTable[v8]
-	v10 := v6 + 0x80000000
-	v11 := v10 & 0xffffffff00000000
+	v10 := Word(v6 + 0x80000000)
+	v11 := Word(v10 & 0xffffffff00000000)
 	v12 := float64(math.Float64frombits(v11) * math.Float64frombits(v9[0]))
 	v13 := v12 + -1
 	v14 := math.Float64frombits(v6) - math.Float64frombits(v11)
@@ -310,12 +720,12 @@ func Pow(x, y float64) float64 {
 	v52 := float64(v51 * v49)
 	v53 := v35 + v52
 	v54 := v28 + v53
-	v55 := math.Float64bits(v54) & 0xfffffffff8000000
-	v56 := math.Float64bits(y) & 0xfffffffff8000000
+	v55 := Word(math.Float64bits(v54) & 0xfffffffff8000000)
+	v56 := Word(math.Float64bits(y) & 0xfffffffff8000000)
 	v57 := v28 - math.Float64frombits(v55)
 	v58 := v57 + v53
 	v59 := float64(math.Float64frombits(v56) * math.Float64frombits(v55))
-	v60 := math.Float64bits(v59) & 0x7fffffffffffffff
+	v60 := Word(math.Float64bits(v59) & 0x7fffffffffffffff)
 	if !(math.Float64frombits(v60) <= 700) {
 		return powSpecial(x, y)
 	}
@@ -330,10 +740,10 @@ func Pow(x, y float64) float64 {
 	v69 := v59 - v68
 	v70 := float64(v67 * -1.0082281460997769e-13)
 	v71 := v69 - v70
-	v72 := math.Float64bits(v66) & 0x7f
+	v72 := Word(math.Float64bits(v66) & 0x7f)
 	v73 := &expTable[v72]
-	v74 := math.Float64bits(v66) << 45
-	v75 := v73[1] + v74
+	v74 := Word(math.Float64bits(v66) << 45)
+	v75 := Word(v73[1] + v74)
 	v76 := v71 + v64
 	v77 := math.Float64frombits(v73[0]) + v76
 	v78 := float64(v76 * v76)
@@ -360,10 +770,10 @@ func expParts(x, low float64) (scale, rest float64) {
 	v5 := x - v4
 	v6 := float64(v3 * -1.0082281460997769e-13)
 	v7 := v5 - v6
-	v8 := math.Float64bits(v2) & 0x7f
+	v8 := Word(math.Float64bits(v2) & 0x7f)
 	v9 := &expTable[v8]
-	v10 := math.Float64bits(v2) << 45
-	v11 := v9[1] + v10
+	v10 := Word(math.Float64bits(v2) << 45)
+	v11 := Word(v9[1] + v10)
 	v12 := v7 + low
 	v13 := math.Float64frombits(v9[0]) + v12
 	v14 := float64(v12 * v12)
@@ -381,17 +791,17 @@ func expParts(x, low float64) (scale, rest float64) {
 
 // logParts returns the logarithm of a positive normal x as hi + lo, good to about 68 bits.
 func logParts(x float64) (hi, lo float64) {
-	v1 := math.Float64bits(x) + 0x196aab00000000
-	v2 := v1 >> 52
-	v3 := v2 | 0x4330000000000000
+	v1 := Word(math.Float64bits(x) + 0x196aab00000000)
+	v2 := Word(v1 >> 52)
+	v3 := Word(v2 | 0x4330000000000000)
 	v4 := math.Float64frombits(v3) + -4.50359962737152e+15
-	v5 := v1 & 0xfffffffffffff
-	v6 := v5 + 0x3fe6955500000000
-	v7 := v1 >> 45
-	v8 := v7 & 0x7f
+	v5 := Word(v1 & 0xfffffffffffff)
+	v6 := Word(v5 + 0x3fe6955500000000)
+	v7 := Word(v1 >> 45)
+	v8 := Word(v7 & 0x7f)
 	v9 := &logTable[v8]
-	v10 := v6 + 0x80000000
-	v11 := v10 & 0xffffffff00000000
+	v10 := Word(v6 + 0x80000000)
+	v11 := Word(v10 & 0xffffffff00000000)
 	v12 := float64(math.Float64frombits(v11) * math.Float64frombits(v9[0]))
 	v13 := v12 + -1
 	v14 := math.Float64frombits(v6) - math.Float64frombits(v11)

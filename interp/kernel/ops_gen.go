@@ -187,8 +187,13 @@ func sinF(a Word) Word {
 
 func sinFMap(dst []Word, a []Word) {
 	a = fit(a, len(dst))
-	for i := range dst {
-		dst[i] = sinF(a[i])
+	for i := 0; i < len(dst); {
+		if vectorised(len(dst) - i) {
+			i += sinFMapAVX2(&dst[i], &a[i], len(dst)-i)
+		}
+		for end := min(i+4, len(dst)); i < end; i++ {
+			dst[i] = sinF(a[i])
+		}
 	}
 }
 
@@ -199,8 +204,13 @@ func cosF(a Word) Word {
 
 func cosFMap(dst []Word, a []Word) {
 	a = fit(a, len(dst))
-	for i := range dst {
-		dst[i] = cosF(a[i])
+	for i := 0; i < len(dst); {
+		if vectorised(len(dst) - i) {
+			i += cosFMapAVX2(&dst[i], &a[i], len(dst)-i)
+		}
+		for end := min(i+4, len(dst)); i < end; i++ {
+			dst[i] = cosF(a[i])
+		}
 	}
 }
 
@@ -223,8 +233,13 @@ func asinF(a Word) Word {
 
 func asinFMap(dst []Word, a []Word) {
 	a = fit(a, len(dst))
-	for i := range dst {
-		dst[i] = asinF(a[i])
+	for i := 0; i < len(dst); {
+		if vectorised(len(dst) - i) {
+			i += asinFMapAVX2(&dst[i], &a[i], len(dst)-i)
+		}
+		for end := min(i+4, len(dst)); i < end; i++ {
+			dst[i] = asinF(a[i])
+		}
 	}
 }
 
@@ -235,8 +250,13 @@ func acosF(a Word) Word {
 
 func acosFMap(dst []Word, a []Word) {
 	a = fit(a, len(dst))
-	for i := range dst {
-		dst[i] = acosF(a[i])
+	for i := 0; i < len(dst); {
+		if vectorised(len(dst) - i) {
+			i += acosFMapAVX2(&dst[i], &a[i], len(dst)-i)
+		}
+		for end := min(i+4, len(dst)); i < end; i++ {
+			dst[i] = acosF(a[i])
+		}
 	}
 }
 
@@ -247,8 +267,13 @@ func atanF(a Word) Word {
 
 func atanFMap(dst []Word, a []Word) {
 	a = fit(a, len(dst))
-	for i := range dst {
-		dst[i] = atanF(a[i])
+	for i := 0; i < len(dst); {
+		if vectorised(len(dst) - i) {
+			i += atanFMapAVX2(&dst[i], &a[i], len(dst)-i)
+		}
+		for end := min(i+4, len(dst)); i < end; i++ {
+			dst[i] = atanF(a[i])
+		}
 	}
 }
 
@@ -1067,22 +1092,37 @@ func atan2F(a Word, b Word) Word {
 func atan2FVV(dst []Word, a []Word, b []Word) {
 	a = fit(a, len(dst))
 	b = fit(b, len(dst))
-	for i := range dst {
-		dst[i] = atan2F(a[i], b[i])
+	for i := 0; i < len(dst); {
+		if vectorised(len(dst) - i) {
+			i += atan2FVVAVX2(&dst[i], &a[i], &b[i], len(dst)-i)
+		}
+		for end := min(i+4, len(dst)); i < end; i++ {
+			dst[i] = atan2F(a[i], b[i])
+		}
 	}
 }
 
 func atan2FVS(dst []Word, a []Word, b Word) {
 	a = fit(a, len(dst))
-	for i := range dst {
-		dst[i] = atan2F(a[i], b)
+	for i := 0; i < len(dst); {
+		if vectorised(len(dst) - i) {
+			i += atan2FVSAVX2(&dst[i], &a[i], b, len(dst)-i)
+		}
+		for end := min(i+4, len(dst)); i < end; i++ {
+			dst[i] = atan2F(a[i], b)
+		}
 	}
 }
 
 func atan2FSV(dst []Word, a Word, b []Word) {
 	b = fit(b, len(dst))
-	for i := range dst {
-		dst[i] = atan2F(a, b[i])
+	for i := 0; i < len(dst); {
+		if vectorised(len(dst) - i) {
+			i += atan2FSVAVX2(&dst[i], a, &b[i], len(dst)-i)
+		}
+		for end := min(i+4, len(dst)); i < end; i++ {
+			dst[i] = atan2F(a, b[i])
+		}
 	}
 }
 
@@ -2101,22 +2141,22 @@ func neISV(dst []Word, a Word, b []Word) {
 var ops = [...]*Op{
 	{Name: "abs.f", Cost: 1, One: absF, Map: absFMap},
 	{Name: "abs.i", Cost: 2, One: absI, Map: absIMap},
-	{Name: "acos.f", Cost: 100, One: acosF, Map: acosFMap},
+	{Name: "acos.f", Cost: 9, One: acosF, Map: acosFMap},
 	{Name: "acosh.f", Cost: 50, One: acoshF, Map: acoshFMap},
 	{Name: "add.f", Cost: 1, Two: addF, VV: addFVV, VS: addFVS, SV: addFSV},
 	{Name: "add.i", Cost: 1, Two: addI, VV: addIVV, VS: addIVS, SV: addISV},
 	{Name: "and.i", Cost: 1, Two: andI, VV: andIVV, VS: andIVS, SV: andISV},
-	{Name: "asin.f", Cost: 100, One: asinF, Map: asinFMap},
+	{Name: "asin.f", Cost: 9, One: asinF, Map: asinFMap},
 	{Name: "asinh.f", Cost: 50, One: asinhF, Map: asinhFMap},
-	{Name: "atan.f", Cost: 70, One: atanF, Map: atanFMap},
-	{Name: "atan2.f", Cost: 70, Two: atan2F, VV: atan2FVV, VS: atan2FVS, SV: atan2FSV},
+	{Name: "atan.f", Cost: 6, One: atanF, Map: atanFMap},
+	{Name: "atan2.f", Cost: 6, Two: atan2F, VV: atan2FVV, VS: atan2FVS, SV: atan2FSV},
 	{Name: "atanh.f", Cost: 40, One: atanhF, Map: atanhFMap},
 	{Name: "bool.f", Cost: 1, One: boolF, Map: boolFMap},
 	{Name: "bool.i", Cost: 1, One: boolI, Map: boolIMap},
 	{Name: "cbrt.f", Cost: 120, One: cbrtF, Map: cbrtFMap},
 	{Name: "ceil.f", Cost: 1, One: ceilF, Map: ceilFMap},
 	{Name: "copysign.f", Cost: 4, Two: copysignF, VV: copysignFVV, VS: copysignFVS, SV: copysignFSV},
-	{Name: "cos.f", Cost: 36, One: cosF, Map: cosFMap},
+	{Name: "cos.f", Cost: 6, One: cosF, Map: cosFMap},
 	{Name: "cosh.f", Cost: 24, One: coshF, Map: coshFMap},
 	{Name: "div.f", Cost: 2, Two: divF, VV: divFVV, VS: divFVS, SV: divFSV},
 	{Name: "eq.f", Cost: 1, Two: eqF, VV: eqFVV, VS: eqFVS, SV: eqFSV},
@@ -2176,7 +2216,7 @@ var ops = [...]*Op{
 	{Name: "shr.i", Cost: 2, Two: shrI, VV: shrIVV, VS: shrIVS, SV: shrISV},
 	{Name: "sign.f", Cost: 4, One: signF, Map: signFMap},
 	{Name: "sign.i", Cost: 2, One: signI, Map: signIMap},
-	{Name: "sin.f", Cost: 36, One: sinF, Map: sinFMap},
+	{Name: "sin.f", Cost: 6, One: sinF, Map: sinFMap},
 	{Name: "sinh.f", Cost: 30, One: sinhF, Map: sinhFMap},
 	{Name: "sqrt.f", Cost: 3, One: sqrtF, Map: sqrtFMap},
 	{Name: "sub.f", Cost: 1, Two: subF, VV: subFVV, VS: subFVS, SV: subFSV},

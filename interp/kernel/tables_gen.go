@@ -266,25 +266,25 @@ var logTable = [128][4]Word{
 	{0x3fe6c00000000000, 0x3fd5d5bddf596000, 0xbd0a0b2a08a465dc},
 }
 
-// atanTable holds atan(i/16).
-var atanTable = [17]wide{
-	{0x0p+00, 0x0p+00},
-	{0x1.ff55bb72cfdeap-05, -0x1.c934d86d23f1dp-60},
-	{0x1.fd5ba9aac2f6ep-04, -0x1.cd37686760c17p-59},
-	{0x1.7b97b4bce5b02p-03, 0x1.347b0b4f881cap-58},
-	{0x1.f5b75f92c80ddp-03, 0x1.8ab6e3cf7afbdp-57},
-	{0x1.362773707ebccp-02, -0x1.963a544b672d8p-57},
-	{0x1.6f61941e4def1p-02, -0x1.c63aae6f6e918p-56},
-	{0x1.a64eec3cc23fdp-02, -0x1.24dec1b50b7ffp-56},
-	{0x1.dac670561bb4fp-02, 0x1.a2b7f222f65e2p-56},
-	{0x1.0657e94db30dp-01, -0x1.d5b495f6349e6p-56},
-	{0x1.1e00babdefeb4p-01, -0x1.928df287a668fp-58},
-	{0x1.345f01cce37bbp-01, 0x1.1021137c71102p-55},
-	{0x1.4978fa3269ee1p-01, 0x1.2419a87f2a458p-56},
-	{0x1.5d58987169b18p-01, 0x1.0028e4bc5e7cap-57},
-	{0x1.700a7c5784634p-01, -0x1.8c34d25aadef6p-56},
-	{0x1.819d0b7158a4dp-01, -0x1.bf76229d3b917p-56},
-	{0x1.921fb54442d18p-01, 0x1.1a62633145c07p-55},
+// atanTable holds atan(i/16) in two parts. Its length is a mask's.
+var atanTable = [32][2]Word{
+	{0x0000000000000000, 0x0000000000000000},
+	{0x3faff55bb72cfdea, 0xbc3c934d86d23f1d},
+	{0x3fbfd5ba9aac2f6e, 0xbc4cd37686760c17},
+	{0x3fc7b97b4bce5b02, 0x3c5347b0b4f881ca},
+	{0x3fcf5b75f92c80dd, 0x3c68ab6e3cf7afbd},
+	{0x3fd362773707ebcc, 0xbc6963a544b672d8},
+	{0x3fd6f61941e4def1, 0xbc7c63aae6f6e918},
+	{0x3fda64eec3cc23fd, 0xbc724dec1b50b7ff},
+	{0x3fddac670561bb4f, 0x3c7a2b7f222f65e2},
+	{0x3fe0657e94db30d0, 0xbc7d5b495f6349e6},
+	{0x3fe1e00babdefeb4, 0xbc5928df287a668f},
+	{0x3fe345f01cce37bb, 0x3c81021137c71102},
+	{0x3fe4978fa3269ee1, 0x3c72419a87f2a458},
+	{0x3fe5d58987169b18, 0x3c60028e4bc5e7ca},
+	{0x3fe700a7c5784634, 0xbc78c34d25aadef6},
+	{0x3fe819d0b7158a4d, 0xbc7bf76229d3b917},
+	{0x3fe921fb54442d18, 0x3c81a62633145c07},
 }
 
 // twoOverPi holds the bits of 2/π, after one word for those before the point.

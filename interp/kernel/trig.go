@@ -5,17 +5,17 @@ import (
 	"math/bits"
 )
 
-// Sin returns the sine of x radians.
-func Sin(x float64) float64 {
+// Sin, Cos, Asin, Acos, Atan and Atan2 are generated from gen/trig.go. The slower, wider forms here serve
+// their other arguments, and the functions that need more than 53 bits of them.
+
+func sinSpecial(x float64) float64 {
 	if x == 0 {
 		return x
 	}
-	quarter, r := reduceAngle(x)
-	return quarterSine(quarter, r).float()
+	return quarterSine(reduceAngle(x)).float()
 }
 
-// Cos returns the cosine of x radians.
-func Cos(x float64) float64 {
+func cosSpecial(x float64) float64 {
 	quarter, r := reduceAngle(x)
 	return quarterSine(quarter+1, r).float()
 }
@@ -30,11 +30,10 @@ func Tan(x float64) float64 {
 	return orderedSum(sin.hi, sin.lo).div(orderedSum(cos.hi, cos.lo)).hi
 }
 
-// Taylor coefficients: of sin(r) after r, of cos(r) after 1 - r*r/2, and of atan(t) after t.
+// Taylor coefficients: of sin(r) after r, and of cos(r) after 1 - r*r/2.
 var (
-	sinSeries  = [...]float64{-1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000, 1.0 / 355687428096000}
-	cosSeries  = [...]float64{1.0 / 24, -1.0 / 720, 1.0 / 40320, -1.0 / 3628800, 1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000}
-	atanSeries = [...]float64{-1.0 / 3, 1.0 / 5, -1.0 / 7, 1.0 / 9, -1.0 / 11}
+	sinSeries = [...]float64{-1.0 / 6, 1.0 / 120, -1.0 / 5040, 1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000, 1.0 / 355687428096000}
+	cosSeries = [...]float64{1.0 / 24, -1.0 / 720, 1.0 / 40320, -1.0 / 3628800, 1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000}
 )
 
 // quarterSine returns sin(quarter*π/2 + r) for |r| up to π/4, as a large and a small term.
@@ -100,66 +99,20 @@ func reduceHugeAngle(x float64) (quarter int64, r wide) {
 	return quarter, r
 }
 
-// Atan returns the arctangent of x, in radians.
-func Atan(x float64) float64 { return Atan2(x, 1) }
+func atanSpecial(x float64) float64 { return Atan2(x, 1) }
 
-// Atan2 returns the angle of the point (x, y), from -π to π.
-func Atan2(y, x float64) float64 {
-	rise, run := math.Abs(y), math.Abs(x)
-	switch size := rise + run; {
-	case size > 0x1p-900 && size < 0x1p900:
-	case math.IsNaN(size):
-		return size
-	case size == 0:
-		run = 1
-	case !finite(rise) || !finite(run):
-		rise, run = pick(finite(rise), 0, 1), pick(finite(run), 0, 1)
-	default:
-		scale := pick(size > 1, 0x1p-200, 0x1p200)
-		rise, run = float64(rise*scale), float64(run*scale)
-	}
-	return math.Copysign(angle(widen(rise), widen(run), math.Signbit(x)), y)
-}
-
-// Asin returns the arcsine of x, in radians.
-func Asin(x float64) float64 {
-	if !(math.Abs(x) <= 1) {
+// atan2Special gives zeros, infinities and huge numbers a stand-in with the same angle.
+func atan2Special(y, x float64) float64 {
+	switch {
+	case math.IsNaN(x) || math.IsNaN(y):
 		return math.NaN()
+	case x == 0 && y == 0:
+		return Atan2(y, math.Copysign(1, x))
+	case finite(x) && finite(y):
+		return Atan2(float64(y/2), float64(x/2))
 	}
-	return math.Copysign(angle(widen(math.Abs(x)), otherLeg(x), false), x)
+	return Atan2(math.Copysign(pick(finite(y), 0, 1), y), math.Copysign(pick(finite(x), 0, 1), x))
 }
 
-// Acos returns the arccosine of x, in radians.
-func Acos(x float64) float64 {
-	if !(math.Abs(x) <= 1) {
-		return math.NaN()
-	}
-	return angle(otherLeg(x), widen(math.Abs(x)), x < 0)
-}
-
-func otherLeg(x float64) wide { return widen(1).sub(exactProduct(x, x)).sqrt() }
-
-// angle returns the angle of (run, rise), or of (-run, rise) if leftward. Neither is negative.
-func angle(rise, run wide, leftward bool) float64 {
-	var a wide
-	if rise.hi <= run.hi {
-		a = atanOfFraction(rise.div(run))
-	} else {
-		a = wideHalfPi.sub(atanOfFraction(run.div(rise)))
-	}
-	if leftward {
-		a = widePi.sub(a)
-	}
-	return a.float()
-}
-
-// atanOfFraction takes x from 0 to 1, and expands around the nearest sixteenth c.
-func atanOfFraction(x wide) wide {
-	i := int(float64(x.hi*16) + 0.5)
-	c := float64(float64(i) / 16)
-	t := (x.hi - c) / (1 + float64(x.hi*c))
-	z := float64(t * t)
-	sum := orderedSum(atanTable[i].hi, t)
-	sum.lo += atanTable[i].lo + x.lo/(1+float64(x.hi*x.hi)) + float64(t*z*horner(z, atanSeries[:]))
-	return sum
-}
+func asinSpecial(float64) float64 { return math.NaN() }
+func acosSpecial(float64) float64 { return math.NaN() }

@@ -20,6 +20,12 @@ var formulas = []formula{
 	{"Tanh", "returns the hyperbolic tangent of x.", []string{"x"}, tanh},
 	{"Log", "returns the natural logarithm of x.", []string{"x"}, logarithm},
 	{"Log1p", "returns Log(1 + x), accurately near zero too.", []string{"x"}, log1p},
+	{"Sin", "returns the sine of x radians.", []string{"x"}, sin},
+	{"Cos", "returns the cosine of x radians.", []string{"x"}, cos},
+	{"Asin", "returns the arcsine of x, in radians.", []string{"x"}, asin},
+	{"Acos", "returns the arccosine of x, in radians.", []string{"x"}, acos},
+	{"Atan", "returns the arctangent of x, in radians.", []string{"x"}, atan},
+	{"Atan2", "returns the angle of the point (x, y), from -π to π.", []string{"y", "x"}, atan2},
 	{"Pow", "returns x to the power y. A result that a float64 can hold is exact, and the powers\n// 2, 0.5 and -1 are x*x, the square root and 1/x.", []string{"x", "y"}, pow},
 }
 

@@ -11,6 +11,7 @@ type lanes interface {
 	word(w uint64) value
 	// binary emits an operation that Go writes as symbol, on floats or on their bits.
 	binary(symbol string, onBits bool, in instruction, a, b value) value
+	sqrt(v value) value
 	count(n int) value // the second operand of a shift
 	// row reads the first columns of a table's row.
 	row(table string, index value, columns int) []value
@@ -36,6 +37,8 @@ func (a value) times(x float64) value { return a.mul(a.float(x)) }
 
 func (a value) addBits(b value) value  { return a.binary("+", true, addI, a, b) }
 func (a value) orBits(b value) value   { return a.binary("|", true, or, a, b) }
-func (a value) mask(w uint64) value    { return a.binary("&", true, and, a, a.word(w)) }
+func (a value) xorBits(b value) value  { return a.binary("^", true, xor, a, b) }
+func (a value) andBits(b value) value  { return a.binary("&", true, and, a, b) }
+func (a value) mask(w uint64) value    { return a.andBits(a.word(w)) }
 func (a value) shiftLeft(n int) value  { return a.binary("<<", true, shiftLeft, a, a.count(n)) }
 func (a value) shiftRight(n int) value { return a.binary(">>", true, shiftRight, a, a.count(n)) }

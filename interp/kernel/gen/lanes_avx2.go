@@ -40,6 +40,8 @@ func (l *avx2Lanes) binary(_ string, _ bool, in instruction, a, b value) value {
 	return l.of(apply(in, a.place, b.place))
 }
 
+func (l *avx2Lanes) sqrt(v value) value { return l.of(single(asm.VSQRTPD)(v.place)) }
+
 // row loads two columns at a time and transposes them, which beats a hardware gather.
 func (l *avx2Lanes) row(table string, index value, columns int) []value {
 	rowShift := 4 + (columns-1)/2

@@ -66,12 +66,14 @@ func (l *goLanes) count(n int) value { return value{lanes: l, asBits: fmt.Sprint
 func (l *goLanes) binary(symbol string, onBits bool, _ instruction, a, b value) value {
 	switch {
 	case onBits:
-		return l.bitsNamed(l.declare("%s %s %s", a.asBits, symbol, b.asBits))
+		return l.bitsNamed(l.declare("Word(%s %s %s)", a.asBits, symbol, b.asBits))
 	case symbol == "*": // the conversion forbids fusing
 		return l.floatNamed(l.declare("float64(%s * %s)", a.asFloat, b.asFloat))
 	}
 	return l.floatNamed(l.declare("%s %s %s", a.asFloat, symbol, b.asFloat))
 }
+
+func (l *goLanes) sqrt(v value) value { return l.floatNamed(l.declare("math.Sqrt(%s)", v.asFloat)) }
 
 func (l *goLanes) row(table string, index value, columns int) []value {
 	row := l.declare("&%s[%s]", table, index.asBits)

@@ -85,10 +85,10 @@ func writeTables() {
 		hi, lo := split(bigLog(ratio(number(1), number(inverse))), logUnit)
 		f.line("{%#016x, %#016x, %#016x},", math.Float64bits(inverse), math.Float64bits(hi), math.Float64bits(lo))
 	}
-	f.line("}\n\n// atanTable holds atan(i/16).\nvar atanTable = [17]wide{")
+	f.line("}\n\n// atanTable holds atan(i/16) in two parts. Its length is a mask's.\nvar atanTable = [32][2]Word{")
 	for i := range 17 {
 		angle := bigAtan(number(float64(i) / 16))
-		f.line("{%x, %x},", nearest(angle), nearest(minus(angle, number(nearest(angle)))))
+		f.line("{%#016x, %#016x},", math.Float64bits(nearest(angle)), math.Float64bits(nearest(minus(angle, number(nearest(angle))))))
 	}
 	f.line("}\n\n// twoOverPi holds the bits of 2/π, after one word for those before the point.\nvar twoOverPi = [...]uint64{\n0,")
 	rest := ratio(number(0.5), bigAtan(number(1)))

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"geak/runtime/backbone"
+	"geak/runtime/eval"
+	"geak/runtime/problem"
+	"geak/runtime/problem/generate"
+	"geak/runtime/problem/reference"
+)
+
+type backbonesCmd struct {
+	pythonFlags
+	ReEvo string   `name:"reevo" required:"" type:"existingdir" help:"A checkout of github.com/ai4co/reevo. The Python needs torch too."`
+	Slots []string `default:"tsp.aco,cvrp.aco,tsp.gls" enum:"tsp.aco,cvrp.aco,tsp.gls" help:"The backbones to time."`
+	Size  int      `default:"200" help:"Nodes of an instance."`
+	Count int      `default:"1" help:"Instances of each of the six distributions."`
+}
+
+// The plainest programs, which reevo.py repeats.
+var plainPrograms = map[string]string{
+	backbone.TSPACO:  "def f(distance_matrix):\n    return 1 / distance_matrix\n",
+	backbone.CVRPACO: "def f(distance_matrix):\n    return 1 / distance_matrix\n",
+	backbone.TSPGLS:  "def f(distance_matrix):\n    return distance_matrix\n",
+}
+
+type backboneRequest struct {
+	Slot      string
+	Size      int
+	Distances []float64
+	Demands   []int64
+	Capacity  int64
+}
+
+func (c *backbonesCmd) Run() error {
+	peer, err := c.startScript("reevo.py", c.ReEvo)
+	if err != nil {
+		return err
+	}
+	for _, slot := range c.Slots {
+		if err = c.compare(peer, slot); err != nil {
+			break
+		}
+	}
+	return errors.Join(err, peer.close())
+}
+
+// compare prints mean times, and mean gaps to the reference solver.
+func (c *backbonesCmd) compare(peer *python, slot string) error {
+	pool, job := eval.NewPool(1), &backbone.Heuristic{Program: backbone.Program{Source: plainPrograms[slot], Slot: slot}}
+	all := generate.Spec{Kind: backbone.KindOf(slot), Distribution: generate.All, Size: c.Size, Count: c.Count, Seed: 1}.Instances()
+	var ourSeconds, ourGap, theirSeconds, theirGap float64
+	for _, inst := range all {
+		metric := problem.MetricOf(inst)
+		request := backboneRequest{Slot: slot, Size: inst.Size(), Distances: metric.Scaled()}
+		if routes, ok := inst.(*problem.CVRP); ok {
+			request.Demands, request.Capacity = routes.Demands, routes.Capacity
+		}
+		theirs, err := peer.exchange(request)
+		if err != nil {
+			return err
+		}
+		tasks := []eval.Task{{Job: job, Instance: inst, Seed: 1}, {Job: &reference.Job{Effort: 4}, Instance: inst}}
+		results, err := eval.All(context.Background(), pool, tasks)
+		if err != nil || results[0].Status != eval.OK {
+			return fmt.Errorf("%s on %s failed: %v %v", slot, inst.Name(), err, results)
+		}
+		ours, best, share := results[0], results[1].Cost, 1/float64(len(all))
+		ourSeconds, ourGap = ourSeconds+share*ours.Seconds, ourGap+share*100*(ours.Cost/best-1)
+		theirSeconds, theirGap = theirSeconds+share*theirs.Seconds, theirGap+share*100*(theirs.Value*metric.Scale()/best-1)
+	}
+	fmt.Printf("%-9s ReEvo %7.0f ms, gap %6.3f%%; geak %5.1f ms, gap %6.3f%%: %4.0f times\n",
+		slot, 1e3*theirSeconds, theirGap, 1e3*ourSeconds, ourGap, theirSeconds/ourSeconds)
+	return nil
+}
