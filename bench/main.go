@@ -10,12 +10,13 @@ import (
 )
 
 type cli struct {
-	Compat  compatCmd  `cmd:"" help:"Count the published programs that run unchanged, and that give CPython's result."`
-	Process processCmd `cmd:"" help:"Time whole processes on published greedy programs, beside CPython."`
-	Matrix  matrixCmd  `cmd:"" help:"Time published ACO and GLS programs, beside CPython."`
-	Numba   numbaCmd   `cmd:"" help:"Time the published programs that Numba compiles unchanged."`
-	Styles  stylesCmd  `cmd:"" help:"Time the programs of the folder programs, beside CPython and Numba."`
-	Scan    scanCmd    `cmd:"" help:"Time a scalar 2-opt scan, beside gopher-lua and starlark-go."`
+	Compat    compatCmd    `cmd:"" help:"Count the published programs that run unchanged, and that give CPython's result."`
+	Process   processCmd   `cmd:"" help:"Time whole processes on published greedy programs, beside CPython."`
+	Matrix    matrixCmd    `cmd:"" help:"Time published ACO and GLS programs, beside CPython."`
+	Numba     numbaCmd     `cmd:"" help:"Time the published programs that Numba compiles unchanged."`
+	Styles    stylesCmd    `cmd:"" help:"Time the programs of the folder programs, beside CPython and Numba."`
+	Backbones backbonesCmd `cmd:"" help:"Time the ACO and GLS backbones, beside ReEvo's."`
+	Scan      scanCmd      `cmd:"" help:"Time a scalar 2-opt scan, beside gopher-lua and starlark-go."`
 }
 
 func main() {

@@ -31,15 +31,17 @@ type pythonFlags struct {
 	Python string `env:"GEAK_PYTHON" required:"" help:"A Python with NumPy and, where it is compared, Numba."`
 }
 
-// python is a running peer.py.
+// python is a running script.
 type python struct {
 	cmd     *exec.Cmd
 	input   io.WriteCloser
 	replies *json.Decoder
 }
 
-func (f pythonFlags) start() (*python, error) {
-	cmd := exec.Command(f.Python, "peer.py")
+func (f pythonFlags) start() (*python, error) { return f.startScript("peer.py") }
+
+func (f pythonFlags) startScript(args ...string) (*python, error) {
+	cmd := exec.Command(f.Python, args...)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "OPENBLAS_NUM_THREADS=1"), os.Stderr
 	input, inputErr := cmd.StdinPipe()
 	output, outputErr := cmd.StdoutPipe()
@@ -49,12 +51,21 @@ func (f pythonFlags) start() (*python, error) {
 	return &python{cmd, input, json.NewDecoder(output)}, cmd.Start()
 }
 
-func (p *python) ask(r request) (answer reply, err error) {
+func (p *python) ask(r request) (reply, error) {
+	answer, err := p.exchange(r)
+	if err != nil {
+		return answer, fmt.Errorf("%s: %w", r.Program, err)
+	}
+	return answer, nil
+}
+
+// exchange sends the script a request as JSON.
+func (p *python) exchange(r any) (answer reply, err error) {
 	if err := json.NewEncoder(p.input).Encode(r); err != nil {
 		return answer, err
 	}
 	if err := p.replies.Decode(&answer); err != nil {
-		return answer, fmt.Errorf("%s ended peer.py: %w", r.Program, err)
+		return answer, fmt.Errorf("%s ended: %w", p.cmd.Args[1], err)
 	}
 	return answer, nil
 }

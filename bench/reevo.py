@@ -34,8 +34,9 @@ def solve(peer: ModuleType, slot: str, d: np.ndarray, demands: np.ndarray, capac
     np.fill_diagonal(d, 1)
     if slot == "tsp.aco":
         return float(peer.ACO(d, 1 / d + 1e-9, n_ants=30).run(100))
-    d[0, 0] = 1e-10  # ants that are done wait at the depot, and ReEvo would charge them for it
-    return float(peer.ACO(d, demands, 1 / d + 1e-9, capacity, n_ants=30).run(100))
+    heuristic = 1 / d + 1e-9
+    d[0, 0] = 0  # ants that are done wait at the depot, and ReEvo would charge them for it
+    return float(peer.ACO(d, demands, heuristic, capacity, n_ants=30).run(100))
 
 
 for line in sys.stdin:
