@@ -2,13 +2,15 @@ package format_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/rogpeppe/go-internal/txtar"
 	"pgregory.net/rapid"
 
@@ -62,9 +64,38 @@ func TestBuiltNumbers(t *testing.T) {
 	}
 }
 
-// difference compares trees apart from positions, comments and the margins of docstrings.
+// describe spells a tree out, one field to a line, without its positions and comments.
+func describe(out *strings.Builder, v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		if !v.IsNil() && v.Type() != reflect.TypeFor[*syntax.Notes]() {
+			describe(out, v.Elem())
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			fmt.Fprintln(out, "item", i)
+			describe(out, v.Index(i))
+		}
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if field.Name != "Pos" {
+				out.WriteString(field.Name + " ")
+				describe(out, value)
+			}
+		}
+	default:
+		fmt.Fprintf(out, "%#v\n", v)
+	}
+}
+
+// difference compares texts, because cmp takes exponential time on deep trees.
 func difference[T *syntax.Expr | []*syntax.Stmt](a, b T) string {
-	return cmp.Diff(a, b, cmpopts.IgnoreTypes(diag.Pos{}, &syntax.Notes{}), cmpopts.EquateEmpty())
+	var left, right strings.Builder
+	describe(&left, reflect.ValueOf(a))
+	if describe(&right, reflect.ValueOf(b)); left.String() == right.String() {
+		return ""
+	}
+	return cmp.Diff(left.String(), right.String())
 }
 
 func trimDocstrings(file *syntax.File) []*syntax.Stmt {
