@@ -88,7 +88,7 @@ func (d *programData) addExchange(p *programEntry, e *journal.Exchange) {
 		messages = messages[len(messages)-1:] // a repair repeats the conversation so far
 	}
 	for _, m := range messages {
-		p.Turns = append(p.Turns, turn{m.Role, d.intern(m.Content)})
+		p.Turns = append(p.Turns, turn{m.Role + " prompt", d.intern(m.Content)})
 	}
 	p.Turns = append(p.Turns, turn{"reply of " + e.Model, d.intern(e.Reply + e.Failure)})
 }

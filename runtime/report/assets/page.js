@@ -74,8 +74,8 @@ function showProgram(index) {
     relatives("Children", programs.filter((other) => other.parents?.includes(program.id)).map((child) => child.id)),
     program.failure ? block("failure", program.failure) : "",
     program.description ? element("p", {}, textOf(program.description)) : "",
-    program.source ? highlight(block("code", program.source)) : "",
-    ...(program.turns ?? []).map((turn) => element("details", {}, element("summary", {}, turn.role), block("", turn.text))));
+    ...(program.turns ?? []).map((turn) => element("details", {}, element("summary", {}, turn.role), block("", turn.text))),
+    program.source ? highlight(block("code", program.source)) : "");
   byId(`row-${chosen}`)?.classList.remove("chosen");
   byId(`row-${index}`)?.classList.add("chosen");
   chosen = index;

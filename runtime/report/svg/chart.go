@@ -106,7 +106,7 @@ func (ch Chart) String() string {
 			s.draw(c, x, y)
 			c.Circle(legend, 4, Paint{Fill: s.Color})
 			c.Text(Point{legend.X + 9, legend.Y}, Start, Paint{Fill: Ink}, s.Name)
-			legend.X += 26 + CharWidth*float64(len(s.Name))
+			legend.X += 40 + 0.9*CharWidth*float64(len(s.Name))
 		}
 	}
 	return c.String()
