@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"geak/lang/diag"
 	"geak/runtime/report/table"
 )
 
@@ -14,7 +15,7 @@ import (
 func safe(text string) string {
 	lines := strings.Split(strings.ReplaceAll(text, "\t", " "), "\n")
 	for i, line := range lines {
-		lines[i] = table.Printable(line)
+		lines[i] = diag.Printable(line)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"html/template"
 
+	"geak/lang/diag"
 	"geak/runtime/journal"
 	"geak/runtime/report/table"
 )
@@ -82,8 +83,9 @@ func Page(run Run) ([]byte, error) {
 	return out.Bytes(), err
 }
 
+// digest hashes text as a browser sees it, whatever line ends a checkout gave the file.
 func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
+	sum := sha256.Sum256([]byte(diag.PlainLines(text)))
 	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
 }
 

@@ -1,28 +1,14 @@
 package table
 
 import (
-	"strconv"
 	"strings"
-	"unicode"
-)
 
-// Printable returns text as one line that a terminal shows and does not obey: line ends, control and
-// direction characters are written as Go escapes, and bytes that are not UTF-8 are replaced.
-func Printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
+	"geak/lang/diag"
+)
 
 // escapeFormula quotes a text that a spreadsheet would compute.
 func escapeFormula(text string) string {
-	text = Printable(text)
+	text = diag.Printable(text)
 	if strings.IndexAny(strings.TrimSpace(text), "=+-@＝＋－＠") == 0 {
 		return "'" + text
 	}
@@ -31,7 +17,7 @@ func escapeFormula(text string) string {
 
 func escapeMarkdown(text string) string {
 	var out strings.Builder
-	for _, r := range Printable(text) {
+	for _, r := range diag.Printable(text) {
 		if strings.ContainsRune("\\`*_[]<>|&~$", r) {
 			out.WriteByte('\\')
 		}
@@ -42,7 +28,7 @@ func escapeMarkdown(text string) string {
 
 func escapeLaTeX(text string) string {
 	var out strings.Builder
-	for _, r := range Printable(text) {
+	for _, r := range diag.Printable(text) {
 		out.WriteString(latexRune(r))
 	}
 	return out.String()

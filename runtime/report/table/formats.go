@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/rivo/uniseg"
+
+	"geak/lang/diag"
 )
 
 func (t *Table) terminal() string {
@@ -14,7 +16,7 @@ func (t *Table) terminal() string {
 		starred[column] = t.anyIn(column, func(c Cell) bool { return c.bold })
 	}
 	lines := t.render(func(column int, cell Cell) string {
-		switch text := Printable(cell.String()); {
+		switch text := diag.Printable(cell.String()); {
 		case cell.bold:
 			return text + "*"
 		case starred[column]:
