@@ -30,6 +30,7 @@ type learnCmd struct {
 	Ants       positive `group:"Training" placeholder:"N" help:"Searches of each instance for one update (default: 10)."`
 	Fuel       positive `group:"Training" placeholder:"N" help:"Fuel of one search (default: 50,000 for each element)."`
 	Evals      positive `group:"Training" placeholder:"N" help:"Architectures that one search of a table evaluates (default: 100)."`
+	Focus      positive `group:"Training" placeholder:"N" help:"Raise the final pheromones to this power (default: 3, and 1 for tables)."`
 
 	Hybrid      string   `group:"Hybrid" placeholder:"ROLE" help:"First evolve this role's operator, in LLaMEA's way."`
 	HybridShare float64  `group:"Hybrid" default:"0.3" placeholder:"X" help:"Its share of --tokens (default: 0.3)."`
@@ -55,7 +56,7 @@ func (c *learnCmd) Run(ctx context.Context) (err error) {
 		return err
 	}
 	settings := learn.Settings{
-		Name: c.Name, Rounds: -1, Iterations: int(c.Iterations), Ants: int(c.Ants), Fuel: int64(c.Fuel), Evals: int(c.Evals),
+		Name: c.Name, Rounds: -1, Iterations: int(c.Iterations), Ants: int(c.Ants), Fuel: int64(c.Fuel), Evals: int(c.Evals), Focus: int(c.Focus),
 		Hybrid: learn.Hybrid{Role: c.Hybrid, Share: c.HybridShare, Steps: int(c.HybridSteps)}, Model: model, Seed: c.Seed,
 	}
 	if c.Rounds != nil {

@@ -91,9 +91,31 @@ func (c *colony) update(s *snapshot.Snapshot, batch *evidence) {
 	}
 }
 
-// deposit adds the square of a share of the best merit. It keeps three decimals, so that a snapshot reads well and its text loses nothing.
+// deposit adds the square of a share of the best merit.
 func deposit(pheromone, share float64) float64 {
-	pheromone = float64((1-evaporation)*pheromone) + float64(evaporation*share*share)
+	return bounded(float64((1-evaporation)*pheromone) + float64(evaporation*share*share))
+}
+
+// focus raises every pheromone to a power. Training keeps the differences mild, so that the
+// evidence on every choice stays fresh; a deployed search gains by acting on them.
+func focus(s *snapshot.Snapshot, power int) {
+	raise := func(pheromone *float64) {
+		product := 1.0
+		for range power {
+			product *= *pheromone
+		}
+		*pheromone = bounded(product)
+	}
+	for i := range s.Edges {
+		raise(&s.Edges[i].Pheromone)
+	}
+	for i := range s.Operators {
+		raise(&s.Operators[i].Pheromone)
+	}
+}
+
+// bounded also keeps three decimals only, so that a snapshot reads well.
+func bounded(pheromone float64) float64 {
 	return min(max(math.Round(pheromone*1000)/1000, snapshot.MinPheromone), snapshot.MaxPheromone)
 }
 

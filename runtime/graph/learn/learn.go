@@ -124,6 +124,10 @@ func (l *learner) refine(ctx context.Context) error {
 }
 
 func (l *learner) finish(ctx context.Context) (*Result, error) {
+	focus(l.graph, l.Focus)
+	if err := l.save("final"); err != nil {
+		return nil, err
+	}
 	learned, _, err := l.measure(ctx, "final/learned", l.graph, raceHeats)
 	if err != nil {
 		return nil, err

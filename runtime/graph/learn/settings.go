@@ -34,6 +34,7 @@ type Settings struct {
 	Ants       int            `json:"ants"`       // searches of each instance in an iteration
 	Fuel       int64          `json:"fuel"`       // of one search; 0 for fuelPerElement, or for no limit on a table
 	Evals      int            `json:"evals"`      // of one search; 0 for no limit
+	Focus      int            `json:"focus"`      // the power that the final pheromones are raised to
 	Hybrid     Hybrid         `json:"hybrid"`
 	Model      model.Settings `json:"model"`
 	Seed       uint64         `json:"seed"`
@@ -41,6 +42,7 @@ type Settings struct {
 
 const (
 	fuelPerElement = 50_000
+	maxFocus       = 10
 	maxAnts        = 10_000
 	maxIterations  = 10_000
 )
@@ -55,8 +57,10 @@ func (s *Settings) Complete(start *snapshot.Snapshot, prompted bool) error {
 		}
 	}
 	if start.Schema.Solutions == snapshot.Architectures {
-		s.Evals = cmp.Or(s.Evals, 100)
+		// A search of a table makes few advances, so its evidence bears less weight.
+		s.Evals, s.Focus = cmp.Or(s.Evals, 100), cmp.Or(s.Focus, 1)
 	}
+	s.Focus = cmp.Or(s.Focus, 3)
 	s.Name, s.Iterations, s.Ants, s.Hybrid.Steps = cmp.Or(s.Name, start.Name), cmp.Or(s.Iterations, 10), cmp.Or(s.Ants, 10), cmp.Or(s.Hybrid.Steps, 20)
 	s.Topology = prompted && start.Bare
 	named := start.Clone()
@@ -64,8 +68,8 @@ func (s *Settings) Complete(start *snapshot.Snapshot, prompted bool) error {
 	switch back, err := snapshot.Parse(named.Text()); {
 	case err != nil || back.Name != s.Name:
 		return fmt.Errorf("%q cannot name a snapshot: use letters, digits and _", s.Name)
-	case s.Ants > maxAnts || s.Iterations > maxIterations:
-		return fmt.Errorf("a run has at most %d ants and %d iterations", maxAnts, maxIterations)
+	case s.Ants > maxAnts || s.Iterations > maxIterations || s.Focus > maxFocus:
+		return fmt.Errorf("a run has at most %d ants, %d iterations and a focus of %d", maxAnts, maxIterations, maxFocus)
 	case s.Hybrid.Role != "" && len(start.OperatorsOf(start.Schema.Role(s.Hybrid.Role))) == 0:
 		return fmt.Errorf("there is no role %q to evolve; the roles are %s", s.Hybrid.Role, strings.Join(start.Schema.RoleNames(), ", "))
 	case s.Hybrid.Role != "" && !(s.Hybrid.Share > 0 && s.Hybrid.Share <= 1):
