@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"geak/lang/diag"
 )
 
 const (
@@ -26,7 +28,7 @@ type layout struct {
 }
 
 func readCSV(data []byte, objective Objective) ([]dataSet, error) {
-	l, records := findHeader(bytes.TrimPrefix(data, []byte("\ufeff")))
+	l, records := findHeader([]byte(diag.PlainLines(string(data))))
 	if l == nil {
 		return nil, errNoTable
 	}

@@ -70,6 +70,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	want := problem.HashOf(parseOne(t, clean, "two"))
 	for name, text := range map[string]string{
 		"windows":     "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"old Mac":     strings.ReplaceAll(clean, "\n", "\r"),
 		"title":       "My table\n\n" + clean + ",,,,,\n",
 		"capitals":    strings.ToUpper(clean),
 		"tabs":        strings.ReplaceAll(clean, ",", "\t"),

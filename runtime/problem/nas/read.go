@@ -2,14 +2,12 @@ package nas
 
 import (
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"unicode"
+
+	"geak/runtime/problem/files"
 )
 
 // MaxBytes limits a table's file, after decompression. The published ones take under 3 MB.
@@ -23,41 +21,21 @@ type dataSet struct {
 
 // Claims reports whether a file's name is that of a table.
 func Claims(path string) bool {
-	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
-	case ".csv", ".bench":
-		return true
-	}
-	return false
+	return files.Ext(path) == ".csv" || files.Ext(path) == ".bench"
 }
 
 // ReadFile returns the data sets of a CSV table or a published .bench file, compressed or not.
 // If name is not empty, it returns that data set alone.
 func ReadFile(path, name string, objective Objective) ([]*Table, error) {
-	file, err := os.Open(path)
+	content, err := files.ReadText(path, MaxBytes) // it changes nothing in a file that has no byte order mark
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
-	stem := filepath.Base(path)
-	var content io.Reader = file
-	if strings.EqualFold(filepath.Ext(stem), ".gz") {
-		stem = stem[:len(stem)-len(".gz")]
-		if content, err = gzip.NewReader(file); err != nil {
-			return nil, fmt.Errorf("not a gzip file: %w", err)
-		}
-	}
-	data, err := io.ReadAll(io.LimitReader(content, MaxBytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("the file is cut short or damaged: %w", err)
-	}
-	return Parse(data, strings.TrimSuffix(stem, filepath.Ext(stem)), name, objective)
+	return Parse([]byte(content), files.Stem(path), name, objective)
 }
 
 // Parse is ReadFile for a file's content, after decompression. Stem starts the names of the tables.
 func Parse(data []byte, stem, name string, objective Objective) ([]*Table, error) {
-	if len(data) > MaxBytes {
-		return nil, fmt.Errorf("a table may take %d MB at most, after decompression", MaxBytes>>20)
-	}
 	read := readCSV
 	if bytes.HasPrefix(data, []byte{opProto}) {
 		read = readBench
