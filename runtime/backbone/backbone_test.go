@@ -216,13 +216,7 @@ func TestExamplesRunOnAwkwardInstances(t *testing.T) {
 		}
 		_, slot := compile.Entry(file.Body)
 		unseen = slices.DeleteFunc(unseen, func(s *compile.Slot) bool { return s.Name == slot })
-		for _, n := range []int{1, 2, 3, 12} {
-			for _, inst := range problemtest.Instances(backbone.KindOf(slot), n, 1) {
-				if got := run(t, jobOf(backbone.Program{Source: string(text), Slot: slot}), inst); got.Status != eval.OK {
-					t.Errorf("%s on %s: line %d: %s", path, inst.Name(), got.Line, got.Error)
-				}
-			}
-		}
+		checkAwkwardInstances(t, path, backbone.Program{Source: string(text), Slot: slot})
 	}
 	for _, slot := range unseen {
 		t.Errorf("%s has no example", slot.Name)
