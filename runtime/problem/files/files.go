@@ -34,8 +34,12 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("line %d: %s", e.Line, e.Message)
 }
 
-// ErrUnknownFormat is the error of a text that does not even start as an instance.
-var ErrUnknownFormat error = &Error{1, "this is not an instance in TSPLIB, CVRPLIB, CSV, job shop or QAPLIB format"}
+// The errors of a file that does not even start as an instance.
+var (
+	ErrUnknownFormat error = &Error{1, "this is not an instance in TSPLIB, CVRPLIB, CSV, job shop or QAPLIB format"}
+	ErrEmpty         error = &Error{1, "the file is empty"}
+	ErrNotText       error = &Error{0, "this is not a text file"}
+)
 
 func errorAt(line int, format string, args ...any) error {
 	return &Error{line, fmt.Sprintf(format, args...)}
@@ -48,13 +52,13 @@ const maxPreamble = 10_000
 // the file's name only settles doubt.
 func Parse(name, text string) (*File, error) {
 	text = plainSigns(text)
-	if strings.ContainsRune(text, 0) {
-		return nil, errorAt(0, "this is not a text file")
-	}
-	if strings.TrimSpace(text) == "" {
-		return nil, errorAt(1, "the file is empty")
-	}
 	switch ext := Ext(name); {
+	case strings.ContainsRune(text, 0):
+		return nil, ErrNotText
+	case strings.TrimSpace(text) == "":
+		return nil, ErrEmpty
+	case ext == ".gk" || ext == ".py":
+		return nil, errorAt(1, "this is a program or a document, and not an instance")
 	case ext == ".sol" || ext == ".sln":
 		return nil, errorAt(1, "this is a solution and not an instance: 'geak verify INSTANCE SOLUTION' checks it")
 	case ext == ".csv" || ext == ".tsv":
@@ -62,15 +66,24 @@ func Parse(name, text string) (*File, error) {
 	case ext == ".tsp" || ext == ".atsp" || ext == ".vrp" || hasTSPLIBKeyword(text):
 		return parseTSPLIB(text)
 	}
-	s := newScanner(text)
+	return parseNumbers(text, Ext(name))
+}
+
+// parseNumbers reads the formats without keywords, which differ in the shape of their numbers.
+func parseNumbers(text, ext string) (*File, error) {
+	s, caption := newScanner(text), ""
 	for s.nextLine() && !onlyNumbers(s.line) && s.number <= maxPreamble {
+		caption = s.line
 	}
+	_, namesCoordinates := headedTable(record{cells: strings.Fields(caption)})
 	switch {
 	case !onlyNumbers(s.line):
 		if inst, err := parseCSV(text); err == nil { // places with names
 			return single(inst, nil)
 		}
 		return nil, ErrUnknownFormat
+	case namesCoordinates:
+		return single(parseCSV(text))
 	case isQAP(*s):
 		return single(parseQAP(s))
 	case strings.ContainsAny(s.line, ",;."):
@@ -78,7 +91,27 @@ func Parse(name, text string) (*File, error) {
 	case countWords(s.line) == 1:
 		return single(parseQAP(s))
 	}
-	return parseJobShops(text)
+	file, err := parseJobShops(text)
+	switch {
+	case err == nil:
+		return file, nil
+	case (ext == ".dat" || ext == ".qap") && startsMatrix(*s): // a damaged QAP
+		return single(parseQAP(s))
+	case mayBePoints(*s):
+		return nil, fmt.Errorf("%w; if the rows are coordinates, add a header that names x and y", err)
+	}
+	return nil, err
+}
+
+// mayBePoints reports whether this line and all after it hold two numbers, or all three.
+func mayBePoints(s scanner) bool {
+	width := countWords(s.line)
+	for s.nextLine() {
+		if countWords(s.line) != width {
+			return false
+		}
+	}
+	return width <= 3
 }
 
 // onlyNumbers tells a line of data from a title or caption, which may start with a number too.

@@ -99,7 +99,14 @@ func TestOtherSpellings(t *testing.T) {
 		{"shop", "2 3\n5 6 7\n8 9 4\n1 2 3\n3 1 2\n"},
 		{"shop", "2 3\n1 5 2 6 3 7\n3 8 1 9 2 4\n"},
 		{"shop", "2 3\n0 5 1 6\n2 7 2 8\n0 9 1 4\n"},
+		{"shop", "2 3\n5 6 7\n8 9 4\n0 1 2\n2 0 1\n"},
+		{"shop", "2 3\nMachines\n1 2 3\n3 1 2\nTimes\n5 6 7\n8 9 4\n"},
+		{"shop", "2 3\nProcessing times:\n5 6 7\n8 9 4\nMachines:\n1 2 3\n3 1 2\n"},
+		{"shop", "2 3\n0 5 1 6 2 7 -1 -1\n2 8 0 9 1 4 -1 -1\n"},
 		{"a.dat", replace(qapText, "\n", " ")},
+		{"a.dat", "3 " + qapText[3:]},
+		{"a.dat", "3 3" + qapText[1:]},
+		{"a.dat", "3 150 140" + qapText[1:]},
 		{"a.dat", "3 150" + qapText[1:]},
 		{"a.csv", "Stops, north\n\nName;X [km];Y [km];\na;0;0;\nb;3;0;\nc;3;4,5;\n;;;\n"},
 		{"a.csv", "y\tx\n0\t0\n0\t3\n4,5\t3\n"},
@@ -110,6 +117,34 @@ func TestOtherSpellings(t *testing.T) {
 		{"a.csv", ",x,y\n0,0,0\n1,3,0\n2,3,4.5\n"},
 	} {
 		assertSame(t, parse(t, c.name, samples()[c.name]), c.name, c.text)
+	}
+}
+
+// A square job shop has as many numbers as a QAP with its cost in the header.
+func TestSquareJobShopsAreNotQAPs(t *testing.T) {
+	want := parse(t, "", "3 3\n0 5 1 6 2 7\n2 8 0 9 1 4\n1 3 2 2 0 1\n")
+	const times, machines = "5 6 7\n8 9 4\n3 2 1\n", "1 2 3\n3 1 2\n2 3 1\n"
+	for _, text := range []string{
+		"3 3\n" + times + machines, "3 3\n" + machines + times, "3 3 81 39 24 20\n" + times + machines,
+		"3 3\n" + times + "0 1 2\n2 0 1\n1 2 0\n",
+	} {
+		if assertSame(t, want, "a.dat", text); want.Kind() != problem.KindJobShop {
+			t.Fatal(want.Kind())
+		}
+	}
+}
+
+func TestCoordinatesBetweenBlanks(t *testing.T) {
+	assertSame(t, parse(t, "a.csv", "1,2\n3,4\n5,9\n"), "points.txt", "x y\n1 2\n3 4\n5 9\n")
+	if _, err := files.Parse("points.txt", "7 2\n3 4\n5 9\n"); err == nil || !strings.Contains(err.Error(), "header that names x and y") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestLimitsOfRoutesInATSPAreNamed(t *testing.T) {
+	file, err := files.Parse("a.tsp", "DISTANCE: 9\n"+tspText)
+	if err != nil || len(file.Notes) != 1 || !strings.Contains(file.Notes[0].Message, "does not honour DISTANCE") {
+		t.Errorf("got %+v, %v", file, err)
 	}
 }
 
@@ -183,6 +218,9 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		{"shop", replace(jobShopText, " 9", " -9"), 3, "duration"},
 		{"shop", "99999999 99999999\n0 1\n", 1, "above the limit"},
 		{"a.dat", replace(qapText, "11 13 0\n", ""), 8, "ends after 15 numbers"},
+		{"a.dat", "3 150" + replace(qapText[1:], "13 0", "13"), 9, "ends after 17 numbers"},
+		{"shop", "2 2\n0 5 1 6\n1 8 0\n", 3, "this job has 3 numbers"},
+		{"shop", "2 2\nprocessing times :\n5 6\n8 9\n", 2, "flow shop"},
 		{"a.dat", qapText + "1\n", 10, "go on after"},
 		{"a.dat", "5000000\n1 2\n", 1, "from 1 to 2000"},
 		{"a.csv", replace(csvText, "3,0", "3,"), 3, "missing"},

@@ -15,10 +15,47 @@ type row struct {
 
 // block is the lines of one job shop: `jobs machines ...`, and the rows below it.
 type block struct {
-	name     string
-	head     row
-	rows     []row
-	taillard bool // it has the captions Times and Machines
+	name      string
+	head      row
+	rows      []row
+	captioned stepLayout // what the captions Times and Machines say
+	flowLine  int        // of a caption "processing times" that no machines follow
+}
+
+// stepLayout is how a job shop lists its steps.
+type stepLayout int
+
+const (
+	unknownLayout stepLayout = iota
+	pairs                    // OR-Library: machine and duration in turn
+	timesFirst               // Taillard: a matrix of durations, then one of machines
+	machinesFirst
+)
+
+// places tells where step k of so many has its machine and its duration among the numbers.
+func (l stepLayout) places(k, steps int) (machine, duration int) {
+	switch l {
+	case timesFirst:
+		return steps + k, k
+	case machinesFirst:
+		return k, steps + k
+	}
+	return 2 * k, 2*k + 1
+}
+
+// layoutOf is the first layout in which each job visits each machine once.
+func layoutOf(values []int, machines int) stepLayout {
+	order := make([]int, len(values)/2)
+	for l := pairs; l <= machinesFirst; l++ {
+		for k := range order {
+			machine, _ := l.places(k, len(order))
+			order[k] = values[machine]
+		}
+		if arePermutations(fromZero(order), machines) {
+			return l
+		}
+	}
+	return unknownLayout
 }
 
 // parseJobShops reads one job shop or several, with text between them.
@@ -47,10 +84,8 @@ func splitBlocks(s *scanner) (blocks []*block, err error) {
 	for s.nextLine() {
 		keyword, value := cutKeyword(s.line)
 		switch {
-		case open != nil && (keyword == "TIMES" || keyword == "MACHINES"):
-			open.taillard = true
-		case open != nil && keyword == "PROCESSING":
-			return nil, s.errorf("this is a flow shop, which geak reads as a user-defined problem, in JSON")
+		case open != nil && (keyword == "TIMES" || keyword == "PROCESSING" || keyword == "MACHINES"):
+			open.caption(keyword, s.number)
 		case !startsNumber(s.line) || open == nil && strings.Trim(s.line, "0123456789 \t") != "":
 			open = nil
 			if keyword == "INSTANCE" {
@@ -68,7 +103,7 @@ func splitBlocks(s *scanner) (blocks []*block, err error) {
 				open, name = &block{name: name, head: r}, ""
 				blocks = append(blocks, open)
 			} else {
-				open.rows = append(open.rows, r)
+				open.add(r)
 			}
 		}
 	}
@@ -78,6 +113,27 @@ func splitBlocks(s *scanner) (blocks []*block, err error) {
 	return blocks, nil
 }
 
+func (b *block) caption(keyword string, line int) {
+	switch {
+	case keyword == "MACHINES" && len(b.rows) == 0:
+		b.captioned = machinesFirst
+	case keyword == "MACHINES":
+		b.captioned, b.flowLine = timesFirst, 0
+	case b.captioned == unknownLayout:
+		if b.captioned = timesFirst; keyword == "PROCESSING" {
+			b.flowLine = line
+		}
+	}
+}
+
+// add drops the -1 -1 with which some collections end a job.
+func (b *block) add(r row) {
+	if end := len(r.values) - 2; end > 0 && r.values[end] == -1 && r.values[end+1] == -1 {
+		r.values = r.values[:end]
+	}
+	b.rows = append(b.rows, r)
+}
+
 // step is an operation as its file gives it.
 type step struct {
 	problem.Operation
@@ -85,6 +141,9 @@ type step struct {
 }
 
 func (b *block) jobShop() (*problem.JobShop, error) {
+	if b.flowLine > 0 {
+		return nil, errorAt(b.flowLine, "this is a flow shop, which geak reads as a user-defined problem, in JSON")
+	}
 	if len(b.head.values) < 2 || min(b.head.values[0], b.head.values[1]) < 1 {
 		return nil, errorAt(b.head.line, "a job shop starts with its numbers of jobs and machines")
 	}
@@ -109,22 +168,22 @@ func (b *block) steps(jobs, machines int) ([][]step, error) {
 	if len(values) != 2*size {
 		return b.unevenSteps(jobs, machines, len(values))
 	}
-	matrices := b.taillard || len(b.rows) == 2*jobs && arePermutations(values[size:], machines)
+	layout := b.captioned
+	if layout == unknownLayout && len(b.rows) == 2*jobs {
+		layout = layoutOf(values, machines)
+	}
 	steps := make([]step, size)
 	for k := range steps {
-		machine, duration := 2*k, 2*k+1
-		if matrices {
-			machine, duration = size+k, k
-		}
+		machine, duration := layout.places(k, size)
 		steps[k] = step{problem.Operation{Machine: values[machine], Duration: values[duration]}, lines[machine]}
 	}
 	return slices.Collect(slices.Chunk(steps, machines)), nil
 }
 
-// arePermutations reports whether each run of m values holds the machines 1 to m.
+// arePermutations reports whether each run of m values holds the machines 0 to m-1.
 func arePermutations(values []int, m int) bool {
 	for run := range slices.Chunk(values, m) {
-		if problem.CheckPermutation(shifted(run, -1), m, "machine") != nil {
+		if problem.CheckPermutation(run, m, "machine") != nil {
 			return false
 		}
 	}
@@ -143,7 +202,7 @@ func shifted(values []int, by int) []int {
 // for each machine, the others are taken to be damaged.
 func (b *block) unevenSteps(jobs, machines, numbers int) ([][]step, error) {
 	uneven := slices.DeleteFunc(slices.Clone(b.rows), func(r row) bool { return len(r.values) == 2*machines })
-	if len(b.rows) != jobs || b.taillard {
+	if len(b.rows) != jobs || b.captioned != unknownLayout {
 		last := slices.Concat([]row{b.head}, b.rows)[len(b.rows)]
 		return nil, errorAt(last.line, "the job shop ends after %d numbers, but %d jobs on %d machines have %d", numbers, jobs, machines, 2*jobs*machines)
 	}

@@ -2,26 +2,54 @@ package files
 
 import "geak/runtime/problem"
 
-// isQAP reports whether the numbers from the current line on are as many as a QAP has: n and
-// two matrices. Some collections put the best known cost after n; a job shop of as many numbers
-// has n there again.
+// isQAP reports whether the numbers from the current line on are as many as a QAP has: n and two
+// matrices. Some collections put the best known cost and a bound after n, and a square job shop
+// has as many numbers as those files.
 func isQAP(s scanner) bool {
-	alone := countWords(s.line) == 2
 	n, ok := smallInteger(s.word())
 	if !ok || n > problem.MaxFacilities {
 		return false
 	}
-	left := s.countTokens()
-	second, _ := smallInteger(s.word())
-	return left == 2*n*n || alone && left == 2*n*n+1 && (second != n || !rowsHold(s, 2*n))
+	extras, left := extraNumbers(s, n), s.countTokens()
+	if second, _ := smallInteger(s.word()); extras > 0 && second == n && holdsJobs(s, n) {
+		return false
+	}
+	return left == 2*n*n+extras
 }
 
-// rowsHold reports whether the next line has so many words.
-func rowsHold(s scanner, words int) bool { return s.nextLine() && countWords(s.line) == words }
+// extraNumbers is how many numbers follow n on its line without being rows of the first matrix.
+func extraNumbers(s scanner, n int) int {
+	const most = 5 // as in Taillard's header
+	words := countWords(s.line)
+	if words > most || words%max(n, 1) == 0 && s.countTokens() == 2*n*n {
+		return 0
+	}
+	return words
+}
+
+// holdsJobs reports whether the lines after the current one look like n jobs on n machines: a
+// job on each, or a matrix that lists the machines.
+func holdsJobs(s scanner, n int) bool {
+	if !s.nextLine() || n == 0 {
+		return false
+	}
+	if !startsNumber(s.line) || countWords(s.line) == 2*n {
+		return true
+	}
+	values, _ := readInts(&s)
+	return len(values) == 2*n*n && layoutOf(values, n) != unknownLayout
+}
+
+// startsMatrix reports whether the next line is as long as the current one's first number says,
+// and not as long as the row of a job shop with this header would be.
+func startsMatrix(s scanner) bool {
+	n, _ := smallInteger(s.word())
+	machines, _ := smallInteger(s.word())
+	return n != machines && n != 2*machines && s.nextLine() && countWords(s.line) == n
+}
 
 // parseQAP reads from the line of n.
 func parseQAP(s *scanner) (problem.Instance, error) {
-	hasCost := countWords(s.line) == 2
 	n, err := s.int(s.word())
 	if err != nil {
 		return nil, err
@@ -29,8 +57,8 @@ func parseQAP(s *scanner) (problem.Instance, error) {
 	if n < 1 || n > problem.MaxFacilities {
 		return nil, s.errorf("a QAP has from 1 to %d facilities, not %d", problem.MaxFacilities, n)
 	}
-	if hasCost && s.countTokens() > 2*n*n {
-		s.word()
+	if extraNumbers(*s, n) > 0 {
+		s.line = ""
 	}
 	var values []int64
 	for word := s.token(); word != ""; word = s.token() {

@@ -46,14 +46,16 @@ func ParseSolution(inst problem.Instance, text string) (Claim, error) {
 	text = plainSigns(text)
 	start := strings.TrimSpace(text)
 	if start == "" {
-		return Claim{}, errorAt(1, "the file is empty")
+		return Claim{}, ErrEmpty
 	}
 	if !strings.ContainsAny(start[:1], `[{"`) {
 		switch inst := inst.(type) {
 		case *problem.TSP:
 			return parseTour(inst, text)
 		case *problem.CVRP:
-			return parseRoutes(text)
+			claim, err := parseRoutes(text)
+			claim.Solution = fromRouteFile(inst, claim.Solution)
+			return claim, err
 		case *problem.JobShop:
 			return parseStartTimes(text)
 		case *problem.QAP:
@@ -158,7 +160,7 @@ func readInts(s *scanner) (values []int, err error) {
 	return values, nil
 }
 
-// parseRoutes reads CVRPLIB's `Route #1: 5 2 9` lines. Customers are numbered from 1, as here.
+// parseRoutes reads CVRPLIB's `Route #1: 5 2 9` lines. Customer c is the file's node c + 1.
 func parseRoutes(text string) (Claim, error) {
 	claim := Claim{Solution: problem.Solution{Rows: [][]int{}}}
 	for s := newScanner(text); s.nextLine(); {
@@ -179,6 +181,15 @@ func parseRoutes(text string) (Claim, error) {
 		}
 	}
 	return claim, nil
+}
+
+// fromRouteFile renumbers routes, which matters only if the depot is not the file's first node.
+// Routes that hold the depot's number can only count the customers from 1, as the instance does.
+func fromRouteFile(inst *problem.CVRP, routes problem.Solution) problem.Solution {
+	if slices.ContainsFunc(routes.Rows, func(route []int) bool { return slices.Contains(route, inst.FileDepot) }) {
+		return routes
+	}
+	return problem.FromPublished(inst, routes)
 }
 
 // parseStartTimes reads a line of start times for each job, and perhaps `Makespan 55`.

@@ -43,6 +43,7 @@ var solutions = []struct {
 	{cvrpText, "Route #1: 1 2\nRoute #2: 3\nCost 20\n", 20},
 	{cvrpText, "cost\t20\nroute 1 :3\n\nROUTE #2:\t2 1 \nRoute #3:\n", 20},
 	{cvrpText, `{"instance": "other", "solution": [[9]]}` + "\n" + `{"instance": "", "cost": 20, "solution": [[1, 2], [3]]}`, 20},
+	{lastDepot, "Route #1: 0 1\nRoute #2: 2\n", 20},
 	{lastDepot, "Route #1: 1 2\nRoute #2: 3\n", 20},
 	{lastDepot, "[[0, 1], [2]]", 20},
 	{jobShopText, "0 5 11\n0 8 17\nMakespan 21\n", 21},

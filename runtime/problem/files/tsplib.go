@@ -68,6 +68,11 @@ func (t *tsplib) instance() (problem.Instance, error) {
 	if t.choice("TYPE") == "TSP" && !metric.Symmetric() {
 		return nil, errorAt(t.line("TYPE"), "the matrix is not symmetric: mend it, or write TYPE : ATSP")
 	}
+	for _, keyword := range []string{"CAPACITY", "DISTANCE", "SERVICE_TIME", "VEHICLES"} {
+		if e := t.entries[keyword]; e != nil {
+			t.note(e.line, "geak does not honour %s in a TSP", keyword)
+		}
+	}
 	tsp := problem.NewTSP("", metric)
 	tsp.FixedEdges, err = t.fixedEdges()
 	return tsp, err

@@ -106,7 +106,7 @@ func FormatSolution(inst problem.Instance, s problem.Solution) (text []byte, ext
 		b := fmt.Appendf(appendHeader(inst.Name(), "TOUR", inst.Size()), "COMMENT : Length = %s\nTOUR_SECTION\n", number(cost))
 		return append(appendRows(b, shifted(s.Order, 1), 1), "-1\nEOF\n"...), ".tour", nil
 	case *problem.CVRP:
-		for k, route := range s.Rows {
+		for k, route := range problem.Published(inst, s).Rows {
 			text = appendRow(fmt.Appendf(text, "Route #%d: ", k+1), route...)
 		}
 		return fmt.Appendf(text, "Cost %s\n", number(cost)), ".sol", nil

@@ -39,7 +39,7 @@ func (l *loader) walk(dir string) {
 			folders = append(folders, path)
 		case l.mayBeInstance(path):
 			instances, err := l.file(path, "")
-			if !errors.Is(err, files.ErrUnknownFormat) {
+			if !isOtherFile(path, err) {
 				found = true
 				l.keep(path, slices.DeleteFunc(instances, l.unwanted), err)
 			}
@@ -50,6 +50,12 @@ func (l *loader) walk(dir string) {
 			l.walk(folder)
 		}
 	}
+}
+
+// isOtherFile reports whether an error only shows that a file was never meant as an instance.
+func isOtherFile(path string, err error) bool {
+	anyUse := files.Ext(path) == "" || files.Ext(path) == ".txt"
+	return errors.Is(err, files.ErrUnknownFormat) || anyUse && (errors.Is(err, files.ErrEmpty) || errors.Is(err, files.ErrNotText))
 }
 
 // mayBeInstance passes over the solutions, lists and notes that lie among instances.
