@@ -90,6 +90,9 @@ func (q *assignment) Evaluate(s []int64) float64 {
 	return total
 }
 
+// Partial is the cost among the first facilities, at these locations.
+func (q *assignment) Partial(s []int64) float64 { return q.Evaluate(s) }
+
 func (q *assignment) Changed(_, _ int) { q.stale = true }
 
 // refresh brings placing up to the solution in hand.
@@ -297,5 +300,5 @@ func (q *assignment) Neighbors(e int64, k int) []int32 {
 func (q *assignment) Weight(e int64) float64 { return q.Cost(int(q.state.Pos[e])) }
 
 func (q *assignment) Reinsert(dst, elements []int64, r *rng.Stream) float64 {
-	return reinsertByMoves(q, dst, elements, r)
+	return reinsertByMoves(q, q.meter, dst, elements, r)
 }

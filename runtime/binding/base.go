@@ -177,7 +177,7 @@ func (b *base) Age(m Move) int64 {
 
 // reinsertByMoves is Reinsert for a binding that cannot price a partial solution: the elements
 // are shuffled among their places, and each then makes its best move.
-func reinsertByMoves(b Binding, dst, elements []int64, r *rng.Stream) float64 {
+func reinsertByMoves(b Binding, meter *Meter, dst, elements []int64, r *rng.Stream) float64 {
 	state := b.State()
 	original, cost := slices.Clone(state.List), state.Cost
 	// The way back is deferred because the deadline may cut the work short.
@@ -187,12 +187,14 @@ func reinsertByMoves(b Binding, dst, elements []int64, r *rng.Stream) float64 {
 		b.Changed(0, len(original)-1)
 	}()
 	for k, e := range elements {
+		meter.Settle()
 		m := NewSwap(int(state.Pos[e]), int(state.Pos[elements[r.IntN(k+1)]]))
 		if !math.IsInf(b.Delta(m), 1) {
 			state.Cost += b.Apply(m)
 		}
 	}
 	for _, e := range elements {
+		meter.Settle()
 		moves, estimates := b.Moves(int(state.Pos[e]))
 		if len(moves) > 0 && slices.Min(estimates) < 0 {
 			state.Cost += b.Apply(moves[slices.Index(estimates, slices.Min(estimates))])

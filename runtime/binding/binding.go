@@ -72,6 +72,8 @@ type Binding interface {
 	Source() Problem
 	// Fast reports whether an ability is both quick and meaningful here.
 	Fast(Ability) bool
+	// Partial is the cost of some distinct elements in this order, as a construction would compare it.
+	Partial(s []int64) float64
 	// Changed tells that State's list was rewritten from lo to hi, inclusive.
 	Changed(lo, hi int)
 	// Delta is the true change of cost that a move would bring: +Inf if it ends on no solution.

@@ -2,6 +2,7 @@ package binding
 
 import (
 	"math"
+	"slices"
 
 	"geak/interp/rng"
 )
@@ -82,6 +83,29 @@ func (g *general) Evaluate(s []int64) float64 {
 	return g.Problem.Evaluate(s)
 }
 
+// Partial lets the other elements follow in ascending order, since a Problem prices only solutions.
+func (g *general) Partial(s []int64) float64 {
+	n := len(g.state.List)
+	g.meter.Add(2 * n)
+	whole := slices.Grow(g.trial[:0], len(s)+n)[:len(s)+n]
+	rest := whole[copy(whole, s):]
+	for e := range rest {
+		rest[e] = int64(e)
+	}
+	for _, e := range s {
+		rest[e] = absent
+	}
+	g.trial = slices.DeleteFunc(whole, func(e int64) bool { return e == absent })
+	return g.costOrInf(g.trial)
+}
+
+func (g *general) costOrInf(s []int64) float64 {
+	if !g.Valid(s) {
+		return math.Inf(1)
+	}
+	return g.Evaluate(s)
+}
+
 func (g *general) Delta(m Move) float64 {
 	if m.Lo == m.Hi {
 		return 0
@@ -91,11 +115,7 @@ func (g *general) Delta(m Move) float64 {
 			return delta
 		}
 	}
-	trial := g.tried(m)
-	if !g.Valid(trial) {
-		return math.Inf(1)
-	}
-	return g.Evaluate(trial) - g.state.Cost
+	return g.costOrInf(g.tried(m)) - g.state.Cost
 }
 
 func (g *general) Apply(m Move) float64 {
@@ -165,5 +185,5 @@ func (g *general) Neighbors(e int64, k int) []int32 {
 }
 
 func (g *general) Reinsert(dst, elements []int64, r *rng.Stream) float64 {
-	return reinsertByMoves(g, dst, elements, r)
+	return reinsertByMoves(g, g.meter, dst, elements, r)
 }

@@ -90,6 +90,9 @@ func (js *jobShop) schedule(s, starts []int64) int64 {
 
 func (js *jobShop) Evaluate(s []int64) float64 { return float64(js.schedule(s, nil)) }
 
+// Partial is the makespan of the steps that get a turn.
+func (js *jobShop) Partial(s []int64) float64 { return js.Evaluate(s) }
+
 func (js *jobShop) Decode(s []int64) problem.Solution {
 	starts := make([]int64, len(s))
 	js.schedule(s, starts)
@@ -203,5 +206,5 @@ func (js *jobShop) Weight(e int64) float64 {
 }
 
 func (js *jobShop) Reinsert(dst, elements []int64, r *rng.Stream) float64 {
-	return reinsertByMoves(js, dst, elements, r)
+	return reinsertByMoves(js, js.meter, dst, elements, r)
 }

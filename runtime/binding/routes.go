@@ -136,6 +136,9 @@ func (r *routes) Evaluate(s []int64) float64 {
 	return total
 }
 
+// Partial is the length of the routes that serve these customers alone.
+func (r *routes) Partial(s []int64) float64 { return r.Evaluate(s) }
+
 func (r *routes) Decode(s []int64) problem.Solution {
 	rows := [][]int{}
 	r.drive(s, func(customers []int64, _ trip) {

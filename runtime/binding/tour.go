@@ -42,6 +42,9 @@ func (t *tour) Evaluate(s []int64) float64 {
 	return length
 }
 
+// Partial is the length of the closed tour through these nodes alone.
+func (t *tour) Partial(s []int64) float64 { return t.Evaluate(s) }
+
 func (t *tour) Delta(m Move) float64 { return t.linkDelta(m) }
 
 func (t *tour) Apply(m Move) float64 {

@@ -96,17 +96,23 @@ func (s *Search) whyInvalid(list []int64) string {
 	if len(list) != n {
 		return fmt.Sprintf("has %d elements, and a solution has %d", len(list), n)
 	}
-	if s.state.Pos != nil {
-		seen := make([]bool, n)
-		for _, e := range list {
-			if e < 0 || e >= int64(n) {
-				return fmt.Sprintf("holds %d, and the elements are 0 to %d", e, n-1)
-			}
-			if seen[e] {
-				return fmt.Sprintf("holds %d twice", e)
-			}
-			seen[e] = true
+	if i := s.firstMisfit(list); i >= 0 && s.state.Pos != nil {
+		if e := list[i]; e < 0 || e >= int64(n) {
+			return fmt.Sprintf("holds %d, and the elements are 0 to %d", e, n-1)
 		}
+		return fmt.Sprintf("holds %d twice", list[i])
 	}
 	return "is not a valid solution: test it with ctx.valid"
+}
+
+// firstMisfit is the first position of a list that holds no element or a repeated one, or -1.
+func (s *Search) firstMisfit(list []int64) int {
+	clear(s.taken)
+	for i, e := range list {
+		if uint64(e) >= uint64(len(s.taken)) || s.taken[e] {
+			return i
+		}
+		s.taken[e] = true
+	}
+	return -1
 }

@@ -41,6 +41,14 @@ var improving = map[string]string{
 			if ctx.valid(trial) and ctx.evaluate(trial) < best_cost:
 				best, best_cost = trial, ctx.evaluate(trial)
 	return best`,
+	"a construction that prices partial solutions": `
+	built = []
+	assert ctx.evaluate(built) == 0 and ctx.evaluate([1, 1]) == ctx.evaluate([-1]) == math.inf
+	for e in s:
+		built = min([built[:k] + [e] + built[k:] for k in range(len(built) + 1)], key=ctx.evaluate)
+		assert ctx.evaluate(built) < math.inf and ctx.valid(built) == (len(built) == len(s))
+	assert ctx.delta(s, "insert", 0, len(s)) == ctx.delta(s, "insert", 0, -1)
+	return built`,
 	"delta, then changes by hand": `
 	for i in range(len(s)):
 		for j in range(i + 1, len(s)):

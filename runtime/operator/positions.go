@@ -64,6 +64,9 @@ func positionMethods() []compile.Method {
 
 // namedMove reads the move that the parameters move, i and length describe, to position j.
 func (s *Search) namedMove(c *interp.Call, j int64) binding.Move {
+	if n := int64(len(s.state.List)); j == n && c.Int(1) == insertMove { // as list.insert allows
+		j--
+	}
 	from, to := s.position(c, c.Int(2)), s.position(c, j)
 	switch c.Int(1) {
 	case swapMove:

@@ -57,7 +57,7 @@ func params(list ...compile.Param) []compile.Param { return list }
 func baseMethods() []compile.Method {
 	s, list := solutionParam(), types.List(types.Int)
 	return []compile.Method{
-		{Name: "evaluate", Doc: "The cost of a solution, or inf for a list that is none.", Params: params(s), Result: types.Float, Func: metered(evaluate)},
+		{Name: "evaluate", Doc: "The cost of a solution, or of a permutation that still lacks elements; inf for any other list.", Params: params(s), Result: types.Float, Func: metered(evaluate)},
 		{Name: "valid", Doc: "Whether a list is a solution.", Params: params(s), Result: types.Bool, Func: metered(valid)},
 		{Name: "random_solution", Doc: "A new random solution.", Result: list, Func: metered(randomSolution)},
 		{Name: "copy", Doc: "A copy of a solution.", Params: params(s), Result: list, Func: metered(copySolution)},
@@ -70,9 +70,27 @@ func evaluate(s *Search, c *interp.Call) {
 		c.ReturnFloat(s.state.Cost)
 	case s.valid(list):
 		c.ReturnFloat(s.Evaluate(list))
+	case s.isPartial(list):
+		c.ReturnFloat(s.partialCost(list))
 	default:
 		c.ReturnFloat(math.Inf(1))
 	}
+}
+
+// isPartial reports whether a list holds some of a permutation's elements, each once.
+func (s *Search) isPartial(list []int64) bool {
+	if s.state.Pos == nil || len(list) >= len(s.taken) {
+		return false
+	}
+	s.meter.Add(len(list)/2 + len(s.taken)/64)
+	return s.firstMisfit(list) < 0
+}
+
+func (s *Search) partialCost(list []int64) float64 {
+	if len(list) == 0 {
+		return 0
+	}
+	return s.binding.Partial(list)
 }
 
 func valid(s *Search, c *interp.Call) { c.ReturnBool(c.Mark(0) == s.version || s.valid(c.Ints(0))) }

@@ -92,5 +92,8 @@ func (j *Job) Run(ctx context.Context, w *eval.Worker, inst problem.Instance, se
 		result = eval.Failed(err)
 	}
 	result.Fuel, result.Output = trial.Fuel, printed.String()
+	if j.Fuel > 0 { // it binds the operator alone, and not the drawing of its start
+		result.Fuel = min(result.Fuel, j.Fuel)
+	}
 	return result
 }
