@@ -113,6 +113,9 @@ func Function(module []*syntax.Stmt, def *syntax.Stmt, config *Config) (program 
 		c.body = &c.program.Body
 		c.entry(module, def)
 		if !c.learnt && !c.Widened && !c.assumeInts() {
+			if len(c.errors) == 0 {
+				c.errors = c.forbidden(module, def)
+			}
 			slices.SortStableFunc(c.errors, func(a, b diag.Diagnostic) int {
 				return cmp.Or(a.Pos.Line-b.Pos.Line, a.Pos.Column-b.Pos.Column)
 			})
