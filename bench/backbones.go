@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"geak/runtime/backbone"
 	"geak/runtime/eval"
@@ -48,11 +49,13 @@ func (c *backbonesCmd) Run() error {
 	return errors.Join(err, peer.close())
 }
 
-// compare prints mean times, and mean gaps to the reference solver.
+// compare prints mean gaps to the reference solver, and median times, since ReEvo's GLS crawls on
+// some instances.
 func (c *backbonesCmd) compare(peer *python, slot string) error {
 	pool, job := eval.NewPool(1), &backbone.Heuristic{Program: backbone.Program{Source: plainPrograms[slot], Slot: slot}}
 	all := generate.Spec{Kind: backbone.KindOf(slot), Distribution: generate.All, Size: c.Size, Count: c.Count, Seed: 1}.Instances()
-	var ourSeconds, ourGap, theirSeconds, theirGap float64
+	var ourSeconds, theirSeconds []float64
+	var ourGap, theirGap float64
 	for _, inst := range all {
 		metric := problem.MetricOf(inst)
 		request := backboneRequest{Slot: slot, Size: inst.Size(), Distances: metric.Scaled()}
@@ -69,10 +72,13 @@ func (c *backbonesCmd) compare(peer *python, slot string) error {
 			return fmt.Errorf("%s on %s failed: %v %v", slot, inst.Name(), err, results)
 		}
 		ours, best, share := results[0], results[1].Cost, 1/float64(len(all))
-		ourSeconds, ourGap = ourSeconds+share*ours.Seconds, ourGap+share*100*(ours.Cost/best-1)
-		theirSeconds, theirGap = theirSeconds+share*theirs.Seconds, theirGap+share*100*(theirs.Value*metric.Scale()/best-1)
+		ourSeconds, ourGap = append(ourSeconds, ours.Seconds), ourGap+share*100*(ours.Cost/best-1)
+		theirSeconds, theirGap = append(theirSeconds, theirs.Seconds), theirGap+share*100*(theirs.Value*metric.Scale()/best-1)
 	}
-	fmt.Printf("%-9s ReEvo %7.0f ms, gap %6.3f%%; geak %5.1f ms, gap %6.3f%%: %4.0f times\n",
-		slot, 1e3*theirSeconds, theirGap, 1e3*ourSeconds, ourGap, theirSeconds/ourSeconds)
+	ours, theirs := median(ourSeconds), median(theirSeconds)
+	fmt.Printf("%-9s ReEvo %7.0f ms, gap %6.3f%%; geak %5.1f ms, gap %6.3f%%: %4.0f times (ReEvo's slowest: %.0f ms)\n",
+		slot, 1e3*theirs, theirGap, 1e3*ours, ourGap, theirs/ours, 1e3*slices.Max(theirSeconds))
 	return nil
 }
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

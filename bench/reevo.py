@@ -20,7 +20,7 @@ torch.manual_seed(1)
 def module(slot: str) -> ModuleType:
     kind, backbone = slot.split(".")
     path = Path(sys.argv[1], "problems", f"{kind}_{backbone}", f"{backbone}.py")
-    spec = importlib.util.spec_from_file_location(f"{kind}_{backbone}", path)
+    spec = importlib.util.spec_from_file_location(backbone, path)  # under the name that Numba's cache knows
     sys.modules[spec.name] = loaded = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(loaded)
     return loaded
