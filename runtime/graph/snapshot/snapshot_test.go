@@ -12,6 +12,7 @@ import (
 	"geak/lang/diag"
 	"geak/lang/format"
 	"geak/runtime/graph/condition"
+	"geak/schemas"
 )
 
 const sample = `format 1
@@ -205,5 +206,17 @@ func TestAdoptedOperatorsCarryOnlyTheHelpersThatThePoolLacks(t *testing.T) {
 			t.Errorf("got %s from %s, want %s", got, op.Origin, want)
 		}
 		checkRoundTrip(t, grown)
+	}
+}
+
+func TestStandardSnapshotsAreAsLearningWritesThem(t *testing.T) {
+	for _, name := range []string{"permutation", "nas"} {
+		text, err := schemas.FS.ReadFile(name + ".gk")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if s := mustParse(t, string(text)); s.Text() != string(text) || s.Text() == s.Uniform().Text() {
+			t.Errorf("std:%s changes when it is written again, or has learned nothing", name)
+		}
 	}
 }
