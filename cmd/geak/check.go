@@ -160,7 +160,7 @@ func (line *checkLine) print(err error) {
 		if s.BestKnown != nil {
 			text += ", best known " + optional(s.BestKnown).String()
 		}
-		printf("%s", text)
+		printf("%s", diag.Printable(text))
 	}
 	switch {
 	case err != nil:

@@ -19,7 +19,7 @@ import (
 
 type docCmd struct {
 	Name string `arg:"" optional:"" help:"A slot, a role, a builtin (np.sum), a family of them (np, list, ctx) or std:NAME, whose text is printed."`
-	JSON bool   `help:"Print JSON, one object a line."`
+	commonFlags
 }
 
 // topic is an entry of the manual.

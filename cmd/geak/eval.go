@@ -54,7 +54,7 @@ func (c *evalCmd) open() (*runnable.Program, error) {
 		return nil, err
 	}
 	if len(c.Instances) == 0 && slices.Contains(p.Problems(), nas.Kind) {
-		return nil, usagef("%s works on architectures: give it a NAS table", c.Program)
+		return nil, needsTable(c.Program)
 	}
 	switch p.Kind {
 	case runnable.Heuristic, runnable.Mutator, runnable.Operator, runnable.Portfolio:

@@ -13,13 +13,14 @@ import (
 )
 
 type fmtCmd struct {
-	Files []string `arg:"" name:"file" help:"Programs and documents."`
+	Files []string `arg:"" name:"file" help:"Programs and documents, and folders of them."`
 	Write bool     `short:"w" xor:"mode" help:"Rewrite the files instead of printing them."`
 	Check bool     `xor:"mode" help:"List the files that would change, and fail if there are any."`
+	commonFlags
 }
 
 func (c *fmtCmd) Run(ctx context.Context) (err error) {
-	for _, file := range c.Files {
+	for _, file := range withPrograms(c.Files) {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -43,6 +44,8 @@ func (c *fmtCmd) format(file string) error {
 	switch {
 	case err != nil:
 		return source.Explain(err)
+	case !c.Write && !c.Check && c.JSON:
+		return printJSON(map[string]string{"file": file, "text": text})
 	case !c.Write && !c.Check:
 		if text != "" {
 			printf("%s", strings.TrimSuffix(text, "\n"))

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -117,12 +118,20 @@ func newParser(entries []commandEntry) *kong.Kong {
 	options := []kong.Option{
 		kong.Name("geak"),
 		kong.Description("Check, run, evolve and compare optimization heuristics written in gk."),
+		kong.TypeMapper(reflect.TypeFor[string](), kong.MapperFunc(takeVerbatim)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 	}
 	for _, e := range entries {
 		options = append(options, kong.DynamicCommand(e.name, e.help, "", e.command))
 	}
 	return kong.Must(&root, options...)
+}
+
+// takeVerbatim keeps the bytes of a file's name that is not UTF-8, which kong would replace.
+func takeVerbatim(ctx *kong.DecodeContext, target reflect.Value) error {
+	token, err := ctx.Scan.PopValue("string")
+	target.SetString(token.String())
+	return err
 }
 
 // exitOnInterrupt lets Ctrl-C end the process until stop is called. It is for long work that has
@@ -147,9 +156,12 @@ func unjoin(err error) (list []error) {
 }
 
 func printError(err error) {
+	told := map[string]bool{}
 	for _, err := range unjoin(err) {
+		repeated := told[err.Error()]
+		told[err.Error()] = true
 		switch {
-		case errors.Is(err, errReported):
+		case repeated, errors.Is(err, errReported):
 		case errors.Is(err, context.Canceled):
 			notef("geak: interrupted")
 		case errors.As(err, new(*program.Refusal)):

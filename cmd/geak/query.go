@@ -16,7 +16,7 @@ type queryCmd struct {
 	Where    string   `placeholder:"EXPR" help:"Keep the rows for which this holds, such as 'pheromone > 0.5'. The names are the columns'."`
 	Top      positive `placeholder:"N" help:"Keep the first N rows (default: 5 paths, and all of the rest)."`
 	Length   positive `placeholder:"N" help:"Roles in a path (default: until it has met every category)."`
-	JSON     bool     `help:"Print JSON, one object a line."`
+	commonFlags
 }
 
 const defaultPaths = 5

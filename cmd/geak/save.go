@@ -74,7 +74,7 @@ func (f *saveFlags) newStem(name string) string {
 			return '_'
 		}
 		return r
-	}, name)
+	}, strings.TrimLeft(name, ".")) // a leading dot would hide the file
 	stem := name
 	for n := 2; f.stems[strings.ToLower(stem)]; n++ {
 		stem = name + "-" + strconv.Itoa(n)

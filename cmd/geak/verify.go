@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"geak/lang/diag"
 	"geak/runtime/problem"
 	"geak/runtime/problem/files"
 	"geak/runtime/problem/load"
@@ -44,7 +45,7 @@ func (c *verifyCmd) Run(ctx context.Context) error {
 		return errors.Join(printJSON(v), err)
 	}
 	if v.Valid {
-		printf("%s: valid, %s", inst.Name(), v.costFields)
+		printf("%s: valid, %s", diag.Printable(inst.Name()), v.costFields)
 	}
 	return err
 }

@@ -96,7 +96,7 @@ func (x *Executor) Run(inst problem.Instance, opts Options) (Result, error) {
 func (x *Executor) Search(p binding.Bindable, opts Options) (Result, error) {
 	w := newWalk(x, p, opts)
 	if permutations := w.search.Binding().State().Pos != nil; permutations != (x.Snapshot.Schema.Solutions == snapshot.Permutations) {
-		return Result{}, errors.New("the operators of " + x.Snapshot.Name + " work on " + x.Snapshot.Schema.Solutions + ", and this instance's solutions are not")
+		return Result{}, errors.New("the operators of " + x.Snapshot.Name + " work on " + x.Snapshot.Schema.Solutions + ", which this instance's solutions are not")
 	}
 	err := binding.Guard(w.run)
 	result := Result{Fuel: w.search.Fuel(), Evaluations: w.search.Evaluations(), Episodes: int(w.state.Episodes), Failures: w.failures}

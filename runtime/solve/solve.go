@@ -36,6 +36,8 @@ type Job struct {
 	// Progress, if set, hears now and then from each run in this process: the share of its
 	// budget that is spent, and the best cost as operators see it.
 	Progress func(inst problem.Instance, seed uint64, spent, best float64) `json:"-"`
+
+	executor *graph.Executor // of Document, in the process that checked it
 }
 
 // Detail is what a run gives besides its solution.
@@ -67,7 +69,8 @@ func NewJob(source *program.Source, budget Budget) (*Job, error) {
 	if job.Baseline != "" {
 		return job, nil
 	}
-	_, err := compileDocument(job.Document)
+	var err error
+	job.executor, err = compileDocument(job.Document)
 	return job, source.Explain(err)
 }
 
@@ -82,7 +85,7 @@ func compileDocument(text string) (*graph.Executor, error) {
 // Kind implements eval.Job.
 func (*Job) Kind() string { return "solve" }
 
-// Kinds are the problems that the job solves, or nil if that depends on its document.
+// Kinds are the problems that the job solves, or nil if it solves all whose solutions are permutations.
 func (j *Job) Kinds() []string {
 	switch j.Baseline {
 	case "spt", "lpt":
@@ -92,17 +95,28 @@ func (j *Job) Kinds() []string {
 	case "random", "regevo", "bayes":
 		return []string{nas.Kind}
 	}
+	if j.executor != nil && j.executor.Snapshot.Schema.Solutions == snapshot.Architectures {
+		return []string{nas.Kind}
+	}
 	return nil
 }
 
 type documentKey string
+
+// executorFor compiles the document of a job that has travelled, once for each worker.
+func (j *Job) executorFor(w *eval.Worker) (*graph.Executor, error) {
+	if j.executor != nil {
+		return j.executor, nil
+	}
+	return eval.Cached(w, documentKey(j.Document), func() (*graph.Executor, error) { return compileDocument(j.Document) })
+}
 
 // Run implements eval.Job. When ctx ends it gives the best solution so far.
 func (j *Job) Run(ctx context.Context, w *eval.Worker, inst problem.Instance, seed uint64) eval.Result {
 	if j.Baseline != "" {
 		return j.runBaseline(ctx, inst, seed)
 	}
-	x, err := eval.Cached(w, documentKey(j.Document), func() (*graph.Executor, error) { return compileDocument(j.Document) })
+	x, err := j.executorFor(w)
 	if err != nil {
 		return eval.Failed(err)
 	}

@@ -1,10 +1,12 @@
 package custom
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -45,11 +47,8 @@ func (f Format) Read(path, fragment string) ([]problem.Instance, error) {
 		return nil, err
 	}
 	if f.Document == "" {
-		if json.Unmarshal(object.entries[problemKey].raw, &f.Document) != nil || f.Document == "" {
-			return nil, fmt.Errorf(`the instance does not name its problem's document: add "%s": "FILE.gk" to it, or give --problem FILE.gk`, problemKey)
-		}
-		if f.Document = filepath.FromSlash(f.Document); !filepath.IsAbs(f.Document) {
-			f.Document = filepath.Join(filepath.Dir(path), f.Document)
+		if f.Document, err = object.document(filepath.Dir(path)); err != nil {
+			return nil, err
 		}
 	}
 	source, err := program.Load(f.Document)
@@ -88,7 +87,23 @@ type entry struct {
 }
 
 func (o *object) errorAt(offset int, format string, args ...any) error {
-	return fmt.Errorf("line %d: %s", 1+strings.Count(o.text[:min(offset, len(o.text))], "\n"), fmt.Sprintf(format, args...))
+	return &files.Error{Line: 1 + strings.Count(o.text[:min(offset, len(o.text))], "\n"), Message: fmt.Sprintf(format, args...)}
+}
+
+// document is the path of the problem's document that an instance in a folder names.
+func (o *object) document(folder string) (string, error) {
+	var path string
+	e := o.entries[problemKey]
+	if json.Unmarshal(e.raw, &path) != nil || path == "" {
+		return "", fmt.Errorf(`the instance does not name its problem's document: add "%s": "FILE.gk" to it, or give --problem FILE.gk`, problemKey)
+	}
+	if path = filepath.FromSlash(path); !filepath.IsAbs(path) {
+		path = filepath.Join(folder, path)
+	}
+	if _, err := os.Stat(path); err != nil {
+		return "", o.errorAt(e.offset, "there is no file %s: %q is the path of the problem's document, or give --problem FILE.gk", path, problemKey)
+	}
+	return path, nil
 }
 
 func readObject(text string) (*object, error) {
@@ -133,10 +148,11 @@ func (p *Problem) instance(o *object, name string) (*Instance, error) {
 	if inst.size = lengths[p.size]; inst.size < 1 || inst.size > MaxSize {
 		return nil, fmt.Errorf("%s is %d, and an instance orders 1 to %d elements", p.size, inst.size, MaxSize)
 	}
-	if e, given := o.entries[nameKey]; given && json.Unmarshal(e.raw, &name) != nil {
+	var stated string
+	if e, given := o.entries[nameKey]; given && json.Unmarshal(e.raw, &stated) != nil {
 		return nil, o.errorAt(e.offset, "%s must be a string", nameKey)
 	}
-	inst.SetName(name)
+	inst.SetName(cmp.Or(stated, name))
 	var best *float64
 	if e, given := o.entries[bestKnownKey]; given && json.Unmarshal(e.raw, &best) != nil {
 		return nil, o.errorAt(e.offset, "%s must be a number", bestKnownKey)
@@ -220,7 +236,7 @@ func (r *arrayReader) readNumber() error {
 	r.next()
 	word := r.text[r.at:]
 	word = word[:strings.IndexAny(word, " \t\r\n,]}")]
-	x, err := strconv.ParseFloat(word, 64)
+	x, err := parseNumber(word)
 	switch {
 	case err != nil || math.Abs(x) > problem.MaxMagnitude:
 		return r.errorAt(r.at, "%s holds %.20s where a number up to %g belongs", r.name, word, float64(problem.MaxMagnitude))
@@ -233,4 +249,15 @@ func (r *arrayReader) readNumber() error {
 	}
 	r.at += len(word)
 	return nil
+}
+
+// parseNumber reads true and false as 1 and 0.
+func parseNumber(word string) (float64, error) {
+	switch word {
+	case "true":
+		return 1, nil
+	case "false":
+		return 0, nil
+	}
+	return strconv.ParseFloat(word, 64)
 }

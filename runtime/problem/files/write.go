@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
+	"geak/lang/diag"
 	"geak/runtime/problem"
 )
 
@@ -74,7 +74,7 @@ func formatJobShop(js *problem.JobShop) []byte {
 }
 
 func appendHeader(name, kind string, n int) []byte {
-	return fmt.Appendf(nil, "NAME : %s\nTYPE : %s\nDIMENSION : %d\n", strings.Join(strings.Fields(name), " "), kind, n)
+	return fmt.Appendf(nil, "NAME : %s\nTYPE : %s\nDIMENSION : %d\n", diag.Printable(name), kind, n)
 }
 
 // appendMetric puts further header lines before the section, where other readers expect them.

@@ -59,6 +59,16 @@ func Open(arg, slot string) (*Program, error) {
 	return p, nil
 }
 
+// DeclaresProblem reports whether a file is meant as the document of a problem, valid or not.
+func DeclaresProblem(path string) bool {
+	source, err := program.Load(path)
+	if err != nil {
+		return false
+	}
+	file, err := syntax.Parse(source.Text)
+	return err == nil && Kind(document.Kind(file)) == Problem
+}
+
 func (p *Program) check() (err error) {
 	if p.Baseline != "" {
 		p.Kind = Baseline
@@ -94,7 +104,7 @@ func (p *Program) checkFunction(file *syntax.File) error {
 	if def == nil {
 		return fault(diag.Pos{Line: 1, Column: 1}, "no-function", "there is no function to run", "write a def; 'geak doc' lists the slots")
 	}
-	if p.Slot = cmp.Or(p.Slot, stated); p.Slot == "" {
+	if p.Slot = cmp.Or(p.Slot, stated, evidentSlot(def)); p.Slot == "" {
 		return fault(def.Pos, "no-slot", "nothing says which slot "+def.Name+" is for", slotAdvice(def))
 	}
 	slot := SlotNamed(p.Slot)
@@ -170,9 +180,17 @@ func (p *Program) Jobs(opts Options) (jobs []eval.Job) {
 			jobs = append(jobs, &backbone.Heuristic{Program: placed(member.Placed()), Settings: opts.Settings})
 		}
 	case Schema, Snapshot, Baseline:
-		search := *p.search
-		search.Budget = opts.Budget
-		jobs = append(jobs, &search)
+		jobs = append(jobs, p.Search(opts.Budget))
 	}
 	return jobs
+}
+
+// Search is the job of a schema, snapshot or baseline, and nil for another kind.
+func (p *Program) Search(budget solve.Budget) *solve.Job {
+	if p.search == nil {
+		return nil
+	}
+	search := *p.search
+	search.Budget = budget
+	return &search
 }

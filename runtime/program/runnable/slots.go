@@ -63,6 +63,14 @@ func UnknownSlotAdvice(name string) string {
 	return cmp.Or(diag.DidYouMean(name, SlotNames()), "'geak doc' lists them; for a role of your own schema, use --as "+AnyRole)
 }
 
+// evidentSlot is the slot that a function without one shows by its signature: only operators take ctx.
+func evidentSlot(def *syntax.Stmt) string {
+	if len(def.Params) >= 2 && def.Params[1].Name == "ctx" {
+		return AnyRole
+	}
+	return ""
+}
+
 // slotAdvice suggests the slots that take as many parameters as a function without a decorator.
 func slotAdvice(def *syntax.Stmt) string {
 	var fitting []*compile.Slot
