@@ -103,10 +103,10 @@ func parseNumbers(text, ext string) (*File, error) {
 	return nil, err
 }
 
-// mayBePoints reports whether this line and all after it hold two numbers, or all three.
+// mayBePoints reports whether this line and those after it all hold two numbers, or all three.
 func mayBePoints(s scanner) bool {
 	width := countWords(s.line)
-	for s.nextLine() {
+	for s.nextLine() && s.number <= maxPreamble {
 		if countWords(s.line) != width {
 			return false
 		}

@@ -216,6 +216,7 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		{"shop", replace(jobShopText, " 1 4", ""), 3, "this job has 4 numbers"},
 		{"shop", replace(jobShopText, "2 8", "3 8"), 3, "machine 3 is not among"},
 		{"shop", replace(jobShopText, " 9", " -9"), 3, "duration"},
+		{"shop", strings.Repeat("1 1\n0 1\nnext\n", 10_001), 30_001, "limit of 10000 instances"},
 		{"shop", "99999999 99999999\n0 1\n", 1, "above the limit"},
 		{"a.dat", replace(qapText, "11 13 0\n", ""), 8, "ends after 15 numbers"},
 		{"a.dat", "3 150" + replace(qapText[1:], "13 0", "13"), 9, "ends after 17 numbers"},

@@ -58,8 +58,14 @@ func layoutOf(values []int, machines int) stepLayout {
 	return unknownLayout
 }
 
+// maxJobShops limits the instances of one file.
+const maxJobShops = 10_000
+
 // parseJobShops reads one job shop or several, with text between them.
 func parseJobShops(text string) (*File, error) {
+	if newScanner(text).countTokens() > 3*problem.MaxOperations {
+		return nil, errorAt(0, "the file holds more than the limit of %d operations", problem.MaxOperations)
+	}
 	blocks, err := splitBlocks(newScanner(text))
 	if err != nil {
 		return nil, err
@@ -80,7 +86,7 @@ func parseJobShops(text string) (*File, error) {
 
 func splitBlocks(s *scanner) (blocks []*block, err error) {
 	var open *block
-	name, numbers := "", 0
+	name := ""
 	for s.nextLine() {
 		keyword, value := cutKeyword(s.line)
 		switch {
@@ -92,18 +98,17 @@ func splitBlocks(s *scanner) (blocks []*block, err error) {
 				name = value
 			}
 		default:
-			if numbers += countWords(s.line); numbers > 3*problem.MaxOperations {
-				return nil, s.errorf("the file holds more than the limit of %d operations", problem.MaxOperations)
-			}
 			r := row{line: s.number}
 			if r.values, err = s.ints(); err != nil {
 				return nil, err
 			}
-			if open == nil {
-				open, name = &block{name: name, head: r}, ""
-				blocks = append(blocks, open)
-			} else {
+			if open != nil {
 				open.add(r)
+				continue
+			}
+			open, name = &block{name: name, head: r}, ""
+			if blocks = append(blocks, open); len(blocks) > maxJobShops {
+				return nil, s.errorf("the file holds more than the limit of %d instances", maxJobShops)
 			}
 		}
 	}

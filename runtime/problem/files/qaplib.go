@@ -10,11 +10,12 @@ func isQAP(s scanner) bool {
 	if !ok || n > problem.MaxFacilities {
 		return false
 	}
-	extras, left := extraNumbers(s, n), s.countTokens()
-	if second, _ := smallInteger(s.word()); extras > 0 && second == n && holdsJobs(s, n) {
+	extras := extraNumbers(s, n)
+	if s.countTokens() != 2*n*n+extras {
 		return false
 	}
-	return left == 2*n*n+extras
+	second, _ := smallInteger(s.word())
+	return extras == 0 || second != n || !holdsJobs(s, n)
 }
 
 // extraNumbers is how many numbers follow n on its line without being rows of the first matrix.
@@ -33,7 +34,7 @@ func holdsJobs(s scanner, n int) bool {
 	if !s.nextLine() || n == 0 {
 		return false
 	}
-	if !startsNumber(s.line) || countWords(s.line) == 2*n {
+	if countWords(s.line) == 2*n {
 		return true
 	}
 	values, _ := readInts(&s)

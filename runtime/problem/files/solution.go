@@ -49,6 +49,9 @@ func ParseSolution(inst problem.Instance, text string) (Claim, error) {
 		return Claim{}, ErrEmpty
 	}
 	if !strings.ContainsAny(start[:1], `[{"`) {
+		if err := checkLength(inst, len(start)); err != nil {
+			return Claim{}, err
+		}
 		switch inst := inst.(type) {
 		case *problem.TSP:
 			return parseTour(inst, text)
@@ -65,11 +68,19 @@ func ParseSolution(inst problem.Instance, text string) (Claim, error) {
 	return parseJSONSolution(inst, text)
 }
 
+// checkLength refuses a text that is far too long for a solution, before its numbers take memory.
+func checkLength(inst problem.Instance, bytes int) error {
+	if limit := 1<<20 + 32*inst.Size(); bytes > limit {
+		return errorAt(0, "the solution is longer than the limit of %d bytes for an instance of size %d", limit, inst.Size())
+	}
+	return nil
+}
+
 // jsonSolution is the part of a line of `geak solve --json` that states a solution.
 type jsonSolution struct {
-	Instance string           `json:"instance"`
-	Cost     json.Number      `json:"cost,omitempty"`
-	Solution problem.Solution `json:"solution"`
+	Instance string          `json:"instance"`
+	Cost     json.Number     `json:"cost,omitempty"`
+	Solution json.RawMessage `json:"solution"`
 }
 
 // parseJSONSolution reads a bare solution, or results: the first of this instance, or the only one.
@@ -90,11 +101,22 @@ func parseJSONSolution(inst problem.Instance, text string) (Claim, error) {
 		if result.Instance != inst.Name() && (count > 1 || decoder.More()) {
 			continue
 		}
-		if result.Solution.IsZero() {
-			return Claim{}, errorAt(0, `the JSON has no "solution"`)
-		}
-		return Claim{problem.FromPublished(inst, result.Solution), result.Cost.String()}, nil
+		return result.claim(inst)
 	}
+}
+
+func (result jsonSolution) claim(inst problem.Instance) (Claim, error) {
+	if err := checkLength(inst, len(result.Solution)); err != nil {
+		return Claim{}, err
+	}
+	var solution problem.Solution
+	if err := solution.UnmarshalJSON(result.Solution); err != nil && result.Solution != nil {
+		return Claim{}, errorAt(0, "this is not a solution in JSON: %v", err)
+	}
+	if solution.IsZero() {
+		return Claim{}, errorAt(0, `the JSON has no "solution"`)
+	}
+	return Claim{problem.FromPublished(inst, solution), result.Cost.String()}, nil
 }
 
 // parseTour reads a TSPLIB tour, one route that starts at the first node, or bare node numbers.

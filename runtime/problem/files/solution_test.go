@@ -122,3 +122,12 @@ func FuzzParseSolution(f *testing.F) {
 		}
 	})
 }
+
+func TestOverlongSolutionsAreRefused(t *testing.T) {
+	numbers := strings.Repeat("1,", 600_000) + "1"
+	for _, text := range []string{numbers, "[" + numbers + "]", `{"solution": [` + numbers + "]}"} {
+		if _, err := files.ParseSolution(parse(t, "", tspText), text); err == nil || !strings.Contains(err.Error(), "longer than the limit") {
+			t.Errorf("%.20s: got %v", text, err)
+		}
+	}
+}

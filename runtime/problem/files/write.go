@@ -118,7 +118,9 @@ func FormatSolution(inst problem.Instance, s problem.Solution) (text []byte, ext
 	case *problem.QAP:
 		return appendRow(appendRow(nil, float64(inst.Size()), cost), shifted(s.Order, 1)...), ".sln", nil
 	}
-	text, err = json.Marshal(jsonSolution{inst.Name(), json.Number(number(cost)), s})
+	if text, err = s.MarshalJSON(); err == nil {
+		text, err = json.Marshal(jsonSolution{inst.Name(), json.Number(number(cost)), text})
+	}
 	return append(text, '\n'), ".solution.json", err
 }
 
