@@ -3,6 +3,7 @@
 package compile
 
 import (
+	"slices"
 	"strings"
 
 	"geak/compile/emit"
@@ -40,18 +41,41 @@ func (p *Program) Returns(result int) bool { return p.returns[result] }
 // Random reports whether the program may draw random numbers, itself or through a method of the host.
 func (p *Program) Random() bool { return p.random }
 
-// Entry finds the function that a file is for: the decorated one, else the last. It also gives the
-// decorator's first argument, or "". With no function it gives nil.
+// Entry finds the function that a file is for: the decorated one, else the last that no other calls, since
+// helpers may stand after it. It also gives the decorator's first argument, or "". With no function it gives nil.
 func Entry(body []*syntax.Stmt) (def *syntax.Stmt, slotName string) {
-	for _, s := range body {
-		if s.Kind != syntax.Def {
-			continue
-		}
-		if name := slotOf(s); name != "" || slotName == "" {
-			def, slotName = s, name
+	defs := slices.DeleteFunc(slices.Clone(body), func(s *syntax.Stmt) bool { return s.Kind != syntax.Def })
+	if len(defs) == 0 {
+		return nil, ""
+	}
+	for _, def := range slices.Backward(defs) {
+		if name := slotOf(def); name != "" {
+			return def, name
 		}
 	}
-	return def, slotName
+	called := calledByOthers(defs)
+	for _, def := range slices.Backward(defs) {
+		if !called[def.Name] {
+			return def, ""
+		}
+	}
+	return defs[len(defs)-1], ""
+}
+
+// calledByOthers holds the names that some def of another name calls, or passes as a key.
+func calledByOthers(defs []*syntax.Stmt) map[string]bool {
+	called := map[string]bool{}
+	for _, def := range defs {
+		syntax.WalkExprs([]*syntax.Stmt{def}, func(e *syntax.Expr) bool {
+			if e.Kind == syntax.Call || e.Kind == syntax.Keyword && e.Text == "key" {
+				if callee := e.Args[0]; callee.Kind == syntax.Name && callee.Text != def.Name {
+					called[callee.Text] = true
+				}
+			}
+			return true
+		})
+	}
+	return called
 }
 
 func slotOf(def *syntax.Stmt) string {

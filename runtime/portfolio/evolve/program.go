@@ -2,7 +2,6 @@ package evolve
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"geak/compile"
@@ -29,8 +28,8 @@ func (s *slot) parse(text string) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &program{file: file, entry: entryOf(file.Body)}
-	if p.entry != nil {
+	p := &program{file: file}
+	if p.entry, _ = compile.Entry(file.Body); p.entry != nil {
 		s.decorate(p.entry)
 	}
 	return p, nil
@@ -78,30 +77,6 @@ func (p *program) form() string {
 		}
 	}
 	return format.Canonical(body...)
-}
-
-// entryOf is the decorated function or else the last that no other calls, since models often put their
-// helpers after the main function.
-func entryOf(body []*syntax.Stmt) *syntax.Stmt {
-	last, slotName := compile.Entry(body)
-	if slotName != "" {
-		return last
-	}
-	called := map[string]bool{}
-	for _, stmt := range body {
-		syntax.WalkExprs([]*syntax.Stmt{stmt}, func(e *syntax.Expr) bool {
-			if stmt.Kind == syntax.Def && e.Kind == syntax.Name && e.Text != stmt.Name {
-				called[e.Text] = true
-			}
-			return true
-		})
-	}
-	for _, stmt := range slices.Backward(body) {
-		if stmt.Kind == syntax.Def && !called[stmt.Name] {
-			return stmt
-		}
-	}
-	return last
 }
 
 // decorate leaves the entry with the slot's decorator alone, so that the program runs as a file of its own.

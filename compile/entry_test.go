@@ -1,0 +1,28 @@
+package compile_test
+
+import (
+	"testing"
+
+	"geak/compile"
+	"geak/lang/syntax"
+)
+
+func TestEntryIsFoundAmongHelpers(t *testing.T) {
+	for name, text := range map[string]string{
+		"helper first":     "def helper(x): return x\ndef entry(x): return helper(x)",
+		"helper last":      "def entry(x): return helper(x)\ndef helper(x): return x",
+		"helper as a key":  "def entry(x): return min(x, key=helper)\ndef helper(x): return x",
+		"recursive":        "def unused(x): return x\ndef entry(x): return entry(x - 1)",
+		"name of a local":  "def unused(x):\n    entry = x\n    return abs(entry)\ndef entry(x): return x",
+		"calling in turns": "def helper(x): return entry(x)\ndef entry(x): return helper(x)",
+		"decorated":        "@heuristic(tsp.greedy)\ndef entry(x): return x\ndef demo(): return entry(1)",
+	} {
+		file, err := syntax.Parse(text + "\n")
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		if def, _ := compile.Entry(file.Body); def.Name != "entry" {
+			t.Errorf("%s: the entry is %s", name, def.Name)
+		}
+	}
+}
