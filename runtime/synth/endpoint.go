@@ -32,6 +32,9 @@ type EndpointConfig struct {
 // DefaultTimeout leaves a reasoning model time to think.
 const DefaultTimeout = 10 * time.Minute
 
+// maxCause is how many characters of a server's complaint are kept.
+const maxCause = 450
+
 const (
 	maxAttempts = 6
 	// The pauses of so many attempts outlast a limit of requests per minute.
@@ -91,7 +94,7 @@ func (e *Endpoint) Ask(ctx context.Context, request Request) (Reply, error) {
 			return Reply{}, ctx.Err()
 		}
 		trouble := e.judge(err, wire)
-		trouble.cause = e.redact(trouble.cause)
+		trouble.cause = oneLine(e.redact(trouble.cause), maxCause) // in this order: a cut could halve the key
 		switch {
 		case attempt < trouble.attempts:
 		case trouble.fatal:
@@ -181,6 +184,8 @@ func (e *Endpoint) judge(err error, wire *wire) trouble {
 		return trouble{cause: fmt.Sprintf("no reply within %v", e.config.Timeout), attempts: maxAttempts}
 	case wire.status >= http.StatusBadRequest:
 		return e.judgeStatus(wire.status, serverMessage(err))
+	case wire.page && !e.answered.Load():
+		return trouble{"the response is a web page; the base URL of an API usually ends in /v1", maxAttemptsUnknown, true}
 	}
 	return trouble{cause: "no usable response: " + transportCause(err), attempts: maxAttempts}
 }
@@ -189,9 +194,9 @@ func (e *Endpoint) judgeStatus(status int, message string) trouble {
 	cause := fmt.Sprintf("status %d: %s", status, message)
 	mentions := func(words ...string) bool { return containsAny(strings.ToLower(message), words...) }
 	switch {
-	case status == http.StatusUnauthorized:
+	case status == http.StatusUnauthorized || mentions("invalid_api_key"):
 		return trouble{cause: "the key in OPENAI_API_KEY was refused, " + cause, fatal: true}
-	case status == http.StatusNotFound:
+	case status == http.StatusNotFound || mentions("model_not_found"):
 		return trouble{cause: "unknown model or wrong base URL, " + cause, fatal: true}
 	case status == http.StatusPaymentRequired || mentions("insufficient_quota"):
 		return trouble{cause: "the account's quota is used up, " + cause, fatal: true}
@@ -203,7 +208,8 @@ func (e *Endpoint) judgeStatus(status int, message string) trouble {
 		e.completionLimit.Store(true)
 		return trouble{cause, 2, true}
 	case mentions("max_tokens", "max_completion_tokens"):
-		cause += "; a lower --reply-tokens may help"
+		cause = "a lower --reply-tokens may help, " + cause
+	case status == http.StatusForbidden: // a key without the right, or a prompt that moderation stopped
 	case status == http.StatusRequestEntityTooLarge || mentions("context", "too long", "content_filter"):
 		return trouble{cause: cause}
 	}
@@ -211,7 +217,7 @@ func (e *Endpoint) judgeStatus(status int, message string) trouble {
 	return trouble{cause: cause, fatal: !e.answered.Load()}
 }
 
-// serverMessage is what the server said of a refusal, in one short line.
+// serverMessage is what the server said of a refusal.
 func serverMessage(err error) string {
 	message := err.Error()
 	if request, ok := errors.AsType[*openai.RequestError](err); ok {
@@ -222,7 +228,7 @@ func serverMessage(err error) string {
 			message += " (" + code + ")"
 		}
 	}
-	return oneLine(message, 400)
+	return message
 }
 
 func transportCause(err error) string {
@@ -246,7 +252,7 @@ func (e *Endpoint) suspectTruncation(request Request, tokens int) {
 // redact keeps a key that the server echoes out of the journal. The short stand-ins that local servers
 // take, such as "x" or "ollama", are no secret and may be part of any text.
 func (e *Endpoint) redact(text string) string {
-	if len(e.config.Key) < 8 {
+	if len(e.config.Key) < 8 && !strings.HasPrefix(e.config.Key, "sk-") {
 		return text
 	}
 	return strings.ReplaceAll(text, e.config.Key, "[key]")

@@ -119,13 +119,16 @@ func TestPassingTroubleIsRetriedAndThenCounted(t *testing.T) {
 func TestLastingRefusalsStopAtOnceWithTheCause(t *testing.T) {
 	for cause, refusal := range map[string]http.HandlerFunc{
 		"key in OPENAI_API_KEY was refused, status 401: Incorrect key [key]": refuse(401, "invalid_api_key", "Incorrect key "+testKey),
-		"unknown model":          refuse(404, "model_not_found", "no such model"),
-		"quota is used up":       refuse(429, "insufficient_quota", "You exceeded your quota"),
-		"status 402: balance":    refuse(402, "", "balance"),
-		"a lower --reply-tokens": refuse(400, "", "max_tokens is too large: 8192"),
-		"Model Not Exist":        refuse(400, "invalid_request_error", "Model Not Exist"),
-		"400: API key not":       respond(400, `[{"error":{"code":400,"message":"API key not valid","status":"INVALID_ARGUMENT"}}]`),
-		"401: No auth":           respond(200, `{"error":{"code":401,"message":"No auth"}}`),
+		"unknown model":           refuse(404, "model_not_found", "no such model"),
+		"quota is used up":        refuse(429, "insufficient_quota", "You exceeded your quota"),
+		"status 402: balance":     refuse(402, "", "balance"),
+		"a lower --reply-tokens":  refuse(400, "", "max_tokens is too large: 8192"),
+		"Model Not Exist":         refuse(400, "invalid_request_error", "Model Not Exist"),
+		"400: API key not":        respond(400, `[{"error":{"code":400,"message":"API key not valid","status":"INVALID_ARGUMENT"}}]`),
+		"was refused, status 502": respond(200, `{"error":{"code":"invalid_api_key","message":"no"}}`),
+		"base URL, status 503":    refuse(503, "model_not_found", "no channel serves it"),
+		"status 403":              refuse(403, "", "not allowed in this context"),
+		"401: No auth":            respond(200, `{"error":{"code":401,"message":"No auth"}}`),
 	} {
 		s, endpoint := serve(t, EndpointConfig{}, refusal)
 		_, err := endpoint.Ask(t.Context(), question("hi"))
@@ -258,6 +261,22 @@ func TestBadEndpointSettingsAreRefusedBeforeAnyRequest(t *testing.T) {
 	} {
 		if _, err := NewEndpoint(EndpointConfig{Model: "m", BaseURL: base}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q: %v", base, err)
+		}
+	}
+}
+
+func TestAWebPageIsTakenForAWrongAddress(t *testing.T) {
+	s, endpoint := serve(t, EndpointConfig{}, respond(200, "\n<!doctype html>"))
+	if _, err := endpoint.Ask(t.Context(), question("hi")); err == nil || !strings.Contains(err.Error(), "web page") || s.requests() != maxAttemptsUnknown {
+		t.Errorf("after %d requests: %v", s.requests(), err)
+	}
+}
+
+func TestNoPartOfTheKeySurvivesAShortenedMessage(t *testing.T) {
+	for padding := maxCause - 100; padding < maxCause; padding += 7 {
+		_, endpoint := serve(t, EndpointConfig{}, refuse(401, "", strings.Repeat("x", padding)+testKey))
+		if _, err := endpoint.Ask(t.Context(), question("hi")); err == nil || strings.Contains(err.Error(), "sk-") {
+			t.Errorf("after %d characters: %v", padding, err)
 		}
 	}
 }

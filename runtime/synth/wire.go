@@ -27,6 +27,7 @@ type wire struct {
 
 	sent        bool
 	unreachable bool
+	page        bool // the body is HTML
 	status      int
 	retryAfter  time.Duration
 }
@@ -53,6 +54,7 @@ func (w *wire) Do(request *http.Request) (*http.Response, error) {
 	if len(body) > MaxReplyBytes {
 		return nil, errTooLong
 	}
+	w.page = bytes.HasPrefix(bytes.TrimSpace(body), []byte("<"))
 	body, w.status = standardError(body, w.status)
 	response.StatusCode, response.Body = w.status, io.NopCloser(bytes.NewReader(body))
 	return response, nil
