@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"geak/runtime/graph/learn"
@@ -70,7 +69,7 @@ func (c *resumeCmd) source(j *journal.Journal, settings model.Settings) (synth.S
 // unfinished tells the user of a run that stopped early what there is, and how to go on.
 func unfinished(j *journal.Journal, document string, err error) error {
 	exitStatus(err)
-	if path := filepath.Join(j.Dir(), document); fileExists(path) {
+	if path := j.Path(document); fileExists(path) {
 		notef("The best result so far is in %s.", path)
 	}
 	notef("Nothing that was recorded is lost: `geak resume %s` goes on.", j.Dir())

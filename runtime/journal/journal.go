@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 
 	"github.com/gofrs/flock"
 )
@@ -37,9 +38,9 @@ type Journal struct {
 	broken  error // the first failed write; nothing may follow a torn line
 }
 
-// Create starts a run in dir, which it makes if need be. It never overwrites a run.
-// Files, by name, are stored before the header, so that a folder with a journal has all of them.
-func Create(dir string, header Header, files map[string][]byte) (*Journal, error) {
+// Create starts a run in dir, which it makes if need be. It overwrites neither a run nor a user's
+// file. Inputs are stored before the header, so a folder with a journal has them all.
+func Create(dir string, header Header, files Files) (*Journal, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, writeError(dir, err)
 	}
@@ -55,8 +56,8 @@ func Create(dir string, header Header, files map[string][]byte) (*Journal, error
 
 // Open takes up the run in dir again.
 func Open(dir string) (*Journal, error) {
-	if !Exists(dir) {
-		return nil, fmt.Errorf("%s is not a run folder: it has no %s", dir, fileName)
+	if !exists(dir) {
+		return nil, notARun(dir)
 	}
 	j, err := acquire(dir)
 	if err != nil {
@@ -68,10 +69,18 @@ func Open(dir string) (*Journal, error) {
 	return j, nil
 }
 
-// Exists reports whether dir holds a run.
-func Exists(dir string) bool {
+func exists(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, fileName))
-	return !errors.Is(err, os.ErrNotExist)
+	return !isAbsent(err)
+}
+
+// isAbsent also holds where a plain file stands in place of the folder.
+func isAbsent(err error) bool {
+	return errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+func notARun(dir string) error {
+	return fmt.Errorf("%s is not a run folder: it has no %s", dir, fileName)
 }
 
 func acquire(dir string) (*Journal, error) {
@@ -86,11 +95,14 @@ func acquire(dir string) (*Journal, error) {
 	return &Journal{dir: dir, lock: lock}, nil
 }
 
-func (j *Journal) start(header Header, files map[string][]byte) error {
-	if Exists(j.dir) {
+func (j *Journal) start(header Header, files Files) error {
+	if exists(j.dir) {
 		return fmt.Errorf("%s already holds a run: go on with `geak resume %s`, or choose another folder", j.dir, j.dir)
 	}
-	for name, content := range files {
+	if name := j.inTheWay(files); name != "" {
+		return fmt.Errorf("%s already holds a %s, which the run would overwrite: choose another folder", j.dir, name)
+	}
+	for name, content := range files.Inputs {
 		if err := j.WriteFile(name, content); err != nil {
 			return err
 		}
@@ -116,7 +128,7 @@ func (j *Journal) open() error {
 	for _, r := range records {
 		j.records[r.key()] = r
 	}
-	path := filepath.Join(j.dir, fileName)
+	path := j.Path(fileName)
 	if err := os.Truncate(path, size); err != nil {
 		return writeError(j.dir, err)
 	}
@@ -220,31 +232,6 @@ func Memo[T any](j *Journal, name string, compute func() (T, error)) (T, error) 
 		return value, err
 	}
 	return value, j.Add(Record{Note: &Note{Key: name, Value: raw}})
-}
-
-// WriteFile replaces a file of the run folder in one step, so that a reader or a crash finds either the
-// old content or the new. The name may hold slashes. Calls for one name must not overlap.
-func (j *Journal) WriteFile(name string, content []byte) error {
-	path := filepath.Join(j.dir, filepath.FromSlash(name))
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return writeError(j.dir, err)
-	}
-	return writeError(j.dir, Replace(path, content))
-}
-
-// Replace writes a file under a fixed temporary name and renames it, so a crash leaves no litter that the
-// next attempt does not take up. The caller must be the path's only writer.
-func Replace(path string, content []byte) error {
-	temporary := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".tmp")
-	file, err := os.Create(temporary)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(temporary))
-	}
-	return os.Rename(temporary, path)
 }
 
 func encode(r Record) ([]byte, error) {

@@ -11,7 +11,7 @@ import (
 
 func create(t *testing.T) *Journal {
 	t.Helper()
-	j, err := Create(filepath.Join(t.TempDir(), "run"), Header{Command: "evolve"}, map[string][]byte{"train/a": []byte("a")})
+	j, err := Create(filepath.Join(t.TempDir(), "run"), Header{Command: "evolve"}, Files{Inputs: map[string][]byte{"train/a": []byte("a")}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +75,7 @@ func TestFolderIsNeitherSharedNorOverwritten(t *testing.T) {
 	_, err := Open(j.Dir())
 	wantError(t, err, "another geak process")
 	j.Close()
-	_, err = Create(j.Dir(), Header{}, map[string][]byte{"train/a": []byte("other")})
+	_, err = Create(j.Dir(), Header{}, Files{Inputs: map[string][]byte{"train/a": []byte("other")}})
 	wantError(t, err, "already holds a run")
 	if kept, _ := os.ReadFile(filepath.Join(j.Dir(), "train", "a")); string(kept) != "a" {
 		t.Errorf("the run's file became %q", kept)

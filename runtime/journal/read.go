@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -68,8 +67,8 @@ func (l *Log) Usage() Usage {
 func load(dir string) ([]Record, int64, error) {
 	path := filepath.Join(dir, fileName)
 	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, 0, fmt.Errorf("%s is not a run folder: it has no %s", dir, fileName)
+	if isAbsent(err) {
+		return nil, 0, notARun(dir)
 	}
 	if err != nil {
 		return nil, 0, err

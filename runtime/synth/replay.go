@@ -3,6 +3,7 @@ package synth
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"geak/runtime/journal"
 )
@@ -13,10 +14,12 @@ type Replay struct {
 	dir       string
 	exchanges map[string]*journal.Exchange
 	prompted  bool
+	notify    func(string)
+	strayed   sync.Once
 }
 
-// NewReplay reads the run in dir.
-func NewReplay(dir string) (*Replay, error) {
+// NewReplay reads the run in dir. Notify, which may be nil, hears of the first request that it never made.
+func NewReplay(dir string, notify func(string)) (*Replay, error) {
 	log, err := journal.Read(dir)
 	if err != nil {
 		return nil, err
@@ -24,7 +27,7 @@ func NewReplay(dir string) (*Replay, error) {
 	if len(log.Exchanges) == 0 {
 		return nil, fmt.Errorf("the run in %s recorded no reply", dir)
 	}
-	replay := &Replay{dir: dir, exchanges: map[string]*journal.Exchange{}, prompted: log.Usage().Total() > 0}
+	replay := &Replay{dir: dir, exchanges: map[string]*journal.Exchange{}, prompted: log.Usage().Total() > 0, notify: notify}
 	for _, exchange := range log.Exchanges {
 		replay.exchanges[exchange.ID] = exchange
 	}
@@ -38,7 +41,11 @@ func (r *Replay) ReadsPrompts() bool { return r.prompted }
 func (r *Replay) Ask(_ context.Context, request Request) (Reply, error) {
 	exchange := r.exchanges[request.ID]
 	if exchange == nil {
-		return Reply{Model: "replay", Failure: fmt.Sprintf("the run in %s has no reply to %s", r.dir, request.ID)}, nil
+		failure := fmt.Sprintf("the run in %s has no reply to %s", r.dir, request.ID)
+		if r.notify != nil {
+			r.strayed.Do(func() { r.notify(failure + ", so this run does not repeat it: that takes the same command and flags") })
+		}
+		return Reply{Model: "replay", Failure: failure}, nil
 	}
 	return Reply{Text: exchange.Reply, Model: exchange.Model, Usage: exchange.Usage, CutOff: exchange.CutOff, Failure: exchange.Failure}, nil
 }

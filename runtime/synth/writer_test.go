@@ -44,7 +44,7 @@ func program(name string) Reply { return Reply{Text: "Idea.\n" + fenced("def "+n
 
 func newJournal(t *testing.T) *journal.Journal {
 	t.Helper()
-	j, err := journal.Create(t.TempDir(), journal.Header{}, nil)
+	j, err := journal.Create(t.TempDir(), journal.Header{}, journal.Files{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -185,7 +185,7 @@ func TestResumeAndReplayAskNothingAgain(t *testing.T) {
 	if again := writeAll(t, scripted(), j, options, manyTasks(40)...); !slices.Equal(drafts, again) {
 		t.Error("the resumed run differs")
 	}
-	replay, err := NewReplay(j.Dir())
+	replay, err := NewReplay(j.Dir(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"geak/runtime/eval"
@@ -137,7 +136,7 @@ func (l *learner) finish(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{
-		Document: filepath.Join(l.journal.Dir(), SnapshotFile), Edges: len(l.graph.Edges), Operators: len(l.graph.Operators),
+		Document: l.journal.Path(SnapshotFile), Edges: len(l.graph.Edges), Operators: len(l.graph.Operators),
 		Rules: len(l.graph.Rules), Tokens: l.tokens, Gap: stats.Mean(learned), UniformGap: stats.Mean(uniform),
 	}
 	reason := "rounds"

@@ -157,7 +157,7 @@ func TestInvalidRepliesAreRepairedOrLeftOut(t *testing.T) {
 // The recording holds a model's replies to a run on four TSPLIB files. They are found by their IDs, and
 // name their own roles, so neither the prompts' wording nor the course of training matters.
 func TestRecordedModelFitsTenThousandTokens(t *testing.T) {
-	source, settings := must(synth.NewReplay("testdata/recorded")), quick(-1)
+	source, settings := must(synth.NewReplay("testdata/recorded", nil)), quick(-1)
 	settings.Model.Tokens, settings.Model.Repairs = 10_000, synth.DefaultRepairs
 	j := create(t, must(snapshot.Load("std:optimization")), tours("tsp:rue:40x2"), settings, source)
 	result, s := finish(t, j, source, 2)

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"geak/runtime/graph/snapshot"
@@ -81,25 +79,16 @@ func (s *Settings) Complete(start *snapshot.Snapshot, prompted bool) error {
 // stored is what a journal's header keeps of a run.
 type stored struct {
 	Settings
-	Instances []storedInstance `json:"instances"`
+	Instances []journal.StoredInstance `json:"instances"`
 }
-
-type storedInstance struct {
-	Name      string   `json:"name"`
-	BestKnown *float64 `json:"best_known,omitempty"`
-}
-
-func instanceFile(i int) string { return fmt.Sprintf("instances/%d.bin", i+1) }
 
 // Create starts a run folder that holds all that Run needs. The settings must be complete.
 func Create(dir string, start *snapshot.Snapshot, instances []problem.Instance, settings Settings) (*journal.Journal, error) {
-	run, files := stored{Settings: settings}, map[string][]byte{startFile: []byte(start.Text())}
-	for i, inst := range instances {
-		described := storedInstance{Name: inst.Name()}
-		if best, known := inst.BestKnown(); known {
-			described.BestKnown = &best
-		}
-		run.Instances, files[instanceFile(i)] = append(run.Instances, described), problem.Encode(inst)
+	run := stored{Settings: settings}
+	files := journal.Files{Inputs: map[string][]byte{startFile: []byte(start.Text())}, Outputs: []string{SnapshotFile, UniformFile}}
+	for _, inst := range instances {
+		entry, _ := files.Store(inst)
+		run.Instances = append(run.Instances, entry)
 	}
 	header := journal.Header{Command: Command, Subject: start.Schema.Name, Model: settings.Model.Name, Seed: settings.Seed, Tokens: settings.Model.Tokens}
 	var err error
@@ -129,21 +118,10 @@ func (l *learner) load() error {
 		return err
 	}
 	l.Settings = run.Settings
-	for i, described := range run.Instances {
-		data, err := os.ReadFile(filepath.Join(l.journal.Dir(), instanceFile(i)))
-		if err != nil {
-			return err
-		}
-		inst, err := problem.Decode(data)
-		if err != nil {
-			return fmt.Errorf("%s: %w", instanceFile(i), err)
-		}
-		if inst.SetName(described.Name); described.BestKnown != nil {
-			inst.SetBestKnown(*described.BestKnown)
-		}
-		l.instances = append(l.instances, inst)
+	if l.instances, err = l.journal.LoadInstances(run.Instances); err != nil {
+		return err
 	}
-	if l.graph, err = snapshot.Load(filepath.Join(l.journal.Dir(), startFile)); err != nil {
+	if l.graph, err = snapshot.Load(l.journal.Path(startFile)); err != nil {
 		return fmt.Errorf("%s: %w", startFile, err)
 	}
 	l.trials, err = trialInstances(l.graph.Schema, l.instances)

@@ -15,7 +15,7 @@ func TestARealModelsRepliesPassAtFirstTry(t *testing.T) {
 	if testing.Short() {
 		t.Skip("its programs search deeply")
 	}
-	source, err := synth.NewReplay("testdata/recorded")
+	source, err := synth.NewReplay("testdata/recorded", nil)
 	if err != nil {
 		t.Fatal(err)
 	}

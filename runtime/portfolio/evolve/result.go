@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -55,7 +54,7 @@ func (r *run) conclude(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{
-		Document: filepath.Join(r.journal.Dir(), Document), Slot: r.Slot, Method: r.Method, Model: r.Model.Name, Seed: r.Seed,
+		Document: r.journal.Path(Document), Slot: r.Slot, Method: r.Method, Model: r.Model.Name, Seed: r.Seed,
 		Reason: "evaluations", Evaluations: r.evaluations, Tokens: r.writer.Spent(), Failures: append([]Failures{}, r.failures...),
 		Instances: len(r.training),
 	}

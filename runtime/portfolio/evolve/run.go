@@ -157,11 +157,11 @@ func (r *run) populate(ctx context.Context, heuristics *search) error {
 
 // takeInstances loads and records the instances that the run was created with.
 func (r *run) takeInstances(ctx context.Context, stored stored) error {
-	training, err := loadInstances(r.journal.Dir(), stored.Training)
+	training, err := r.journal.LoadInstances(stored.Training)
 	if err != nil {
 		return err
 	}
-	if r.heldOut, err = loadInstances(r.journal.Dir(), stored.HeldOut); err != nil {
+	if r.heldOut, err = r.journal.LoadInstances(stored.HeldOut); err != nil {
 		return err
 	}
 	r.initial = len(training)

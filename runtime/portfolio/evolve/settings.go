@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -109,18 +107,9 @@ func (s *Settings) validate() error {
 // stored is the Settings of a journal's header.
 type stored struct {
 	Settings
-	Training []storedInstance `json:"training"`
-	HeldOut  []storedInstance `json:"held_out"`
+	Training []journal.StoredInstance `json:"training"`
+	HeldOut  []journal.StoredInstance `json:"held_out"`
 }
-
-// storedInstance names an instance whose content is in the run folder, so a run outlives its input files.
-type storedInstance struct {
-	Name      string  `json:"name"`
-	Hash      string  `json:"hash"`
-	BestKnown float64 `json:"best_known,omitempty"`
-}
-
-const instanceFolder = "instances/"
 
 // Create starts a run folder. Held-out instances that are also training instances are left out.
 func Create(dir string, settings Settings, training, heldOut []problem.Instance) (*journal.Journal, error) {
@@ -134,10 +123,7 @@ func Create(dir string, settings Settings, training, heldOut []problem.Instance)
 	if err := target.admit(training, heldOut); err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(filepath.Join(dir, Document)); err == nil && !journal.Exists(dir) {
-		return nil, fmt.Errorf("%s already holds a %s, which the run would overwrite: choose another folder", dir, Document)
-	}
-	store := instanceStore{files: map[string][]byte{}, names: map[string]bool{}}
+	store := instanceStore{Files: journal.Files{Outputs: []string{Document}}, names: map[string]bool{}}
 	text, err := json.Marshal(stored{settings, store.add(training), store.add(heldOut)})
 	if err != nil {
 		return nil, err
@@ -145,49 +131,27 @@ func Create(dir string, settings Settings, training, heldOut []problem.Instance)
 	return journal.Create(dir, journal.Header{
 		Command: Command, Subject: settings.Slot, Method: settings.Method, Model: settings.Model.Name, Seed: settings.Seed,
 		Evaluations: settings.Evaluations, Tokens: settings.Model.Tokens, Settings: text,
-	}, store.files)
+	}, store.Files)
 }
 
 type instanceStore struct {
-	files map[string][]byte
+	journal.Files
 	names map[string]bool
 }
 
-// add stores the instances that are new, each under a name of its own.
-func (s *instanceStore) add(instances []problem.Instance) (added []storedInstance) {
+// add stores the instances that are new, each under a name of its own, since scores go by name.
+func (s *instanceStore) add(instances []problem.Instance) (added []journal.StoredInstance) {
 	for _, inst := range instances {
-		entry := storedInstance{Name: inst.Name(), Hash: problem.HashOf(inst).String()}
-		if s.files[instanceFolder+entry.Hash] != nil {
+		entry, fresh := s.Store(inst)
+		if !fresh {
 			continue
 		}
 		if entry.Name == "" || s.names[entry.Name] {
 			entry.Name += "-" + entry.Hash[:8]
 		}
-		entry.BestKnown, _ = inst.BestKnown()
-		s.files[instanceFolder+entry.Hash], s.names[entry.Name] = problem.Encode(inst), true
-		added = append(added, entry)
+		s.names[entry.Name], added = true, append(added, entry)
 	}
 	return added
-}
-
-func loadInstances(dir string, entries []storedInstance) ([]problem.Instance, error) {
-	var instances []problem.Instance
-	for _, entry := range entries {
-		path := filepath.Join(dir, instanceFolder, filepath.Base(entry.Hash))
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return nil, fmt.Errorf("the run folder has lost its copy of %s: %w", entry.Name, err)
-		}
-		inst, err := problem.Decode(content)
-		if err != nil || problem.HashOf(inst).String() != entry.Hash {
-			return nil, fmt.Errorf("%s, the run folder's copy of %s, is damaged", path, entry.Name)
-		}
-		if inst.SetName(entry.Name); entry.BestKnown > 0 {
-			inst.SetBestKnown(entry.BestKnown)
-		}
-		instances = append(instances, inst)
-	}
-	return instances, nil
 }
 
 // SettingsOf returns the settings that a run was created with.

@@ -59,7 +59,7 @@ func (s Settings) Source(key string, notify func(string)) (synth.Source, error) 
 		return synth.NewFolder(dir, notify), nil
 	}
 	if dir, found := strings.CutPrefix(s.Name, replayPrefix); found {
-		return synth.NewReplay(dir)
+		return synth.NewReplay(dir, notify)
 	}
 	if !s.Remote() {
 		return builtin.New(), nil
