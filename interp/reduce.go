@@ -9,6 +9,7 @@ import (
 var reduceNatives = []Native{
 	{Name: "array.reduce", Run: arrayReduce},                         // (array) or (array, axis)
 	{Name: "array.accumulate", Run: arrayAccumulate, Effects: Total}, // (array), along its last axis
+	{Name: "array.rowsums", Run: arrayRowSums, Effects: Total},       // (matrix of floats, nodes); Text is all or others
 	{Name: "array.deviation", Run: arrayDeviation, Effects: Total},   // (floats): the sum of squares about their mean
 }
 

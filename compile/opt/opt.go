@@ -16,6 +16,7 @@ func Optimise(p *ir.Program, args []Arg) {
 	fuse(p)
 	simplify(p)
 	shortenSorts(p)
+	jamRowSums(p, aliases)
 	cacheInvariants(p, aliases, args)
 	hoistInvariants(p, aliases)
 	reuseTemporaries(p)

@@ -18,19 +18,23 @@ const maxLaneOps = 400
 // iteration would fail or leave the loop it can stop short and leave that iteration to the scalar code.
 func vectorise(p *ir.Program, aliases *aliases) {
 	uses := countUses(p)
-	ir.Walk(p.Body, func(loop *ir.Stmt) {
-		if loop.Kind != ir.Loop || loop.Index == nil || loop.Watch != nil || loop.Next == nil ||
-			slices.ContainsFunc(loop.Body, func(s *ir.Stmt) bool { return s.Kind == ir.Loop }) {
-			return
-		}
-		plan := func(increments map[*ir.Stmt]*ir.Var) []*ir.Stmt {
-			v := &vectoriser{aliases: aliases, program: p, loop: loop, changed: aliases.writes(loop.Body), increments: increments}
-			return v.plan()
-		}
-		if loop.Lanes = plan(nil); loop.Lanes == nil {
-			loop.Lanes = plan(findIncrements(loop.Body, uses))
-		}
-	})
+	ir.Walk(p.Body, func(loop *ir.Stmt) { loop.Lanes = planLanes(p, aliases, loop, uses) })
+}
+
+// planLanes gives the batch of a statement, or nil.
+func planLanes(p *ir.Program, aliases *aliases, loop *ir.Stmt, uses []int) []*ir.Stmt {
+	if loop.Index == nil || loop.Watch != nil || loop.Next == nil ||
+		slices.ContainsFunc(loop.Body, func(s *ir.Stmt) bool { return s.Kind == ir.Loop }) {
+		return nil
+	}
+	plan := func(increments map[*ir.Stmt]*ir.Var) []*ir.Stmt {
+		v := &vectoriser{aliases: aliases, program: p, loop: loop, changed: aliases.writes(loop.Body), increments: increments}
+		return v.plan()
+	}
+	if lanes := plan(nil); lanes != nil {
+		return lanes
+	}
+	return plan(findIncrements(loop.Body, uses))
 }
 
 type vectoriser struct {
