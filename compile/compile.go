@@ -99,6 +99,14 @@ func Source(text string, slot *Slot, options Options) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, s := range file.Body {
+		if s.Kind == syntax.Declaration {
+			return nil, diag.List{{
+				Code: "syntax", Pos: s.Pos, Message: "this line is not Python",
+				Mend: "remove it or make it a comment; a document starts with the line: format 1",
+			}}
+		}
+	}
 	def, _ := Entry(file.Body)
 	if def == nil {
 		return nil, diag.List{{

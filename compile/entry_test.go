@@ -1,9 +1,11 @@
 package compile_test
 
 import (
+	"errors"
 	"testing"
 
 	"geak/compile"
+	"geak/lang/diag"
 	"geak/lang/syntax"
 )
 
@@ -24,5 +26,13 @@ func TestEntryIsFoundAmongHelpers(t *testing.T) {
 		if def, _ := compile.Entry(file.Body); def.Name != "entry" {
 			t.Errorf("%s: the entry is %s", name, def.Name)
 		}
+	}
+}
+
+func TestAProgramHoldsNoDeclarations(t *testing.T) {
+	_, err := compile.Source("def f(s, ctx):\n    return s\nsome prose\n", hostSlot, compile.Options{})
+	var faults diag.List
+	if !errors.As(err, &faults) || faults[0].Code != "syntax" || faults[0].Pos.Line != 3 {
+		t.Errorf("got %v", err)
 	}
 }

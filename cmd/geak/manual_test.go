@@ -16,6 +16,7 @@ const repository = "../.."
 var (
 	fencedBlock = regexp.MustCompile("(?ms)^```(\\w*)(?: title=(\\S+))?\n(.*?)^```")
 	commandLine = regexp.MustCompile(`(?m)^(?:geak|go run \./cmd/geak) ([^#\n]*)`)
+	localLink   = regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
 	wholeText   = regexp.MustCompile(`^(@(heuristic|mutator|operator)\(|format 1)`)
 )
 
@@ -75,4 +76,22 @@ func scriptOf(page string, runCommands bool) string {
 		return ""
 	}
 	return commands.String() + files.String()
+}
+
+// Most commands in the manual need data or take minutes, so only their flags are tried.
+func TestManualCallsAndLinks(t *testing.T) {
+	for path, page := range manual(t) {
+		for _, command := range commandLine.FindAllStringSubmatch(strings.ReplaceAll(page, "\\\n", " "), -1) {
+			if call := command[1]; !strings.ContainsAny(call, `"'|>&{[`) && strings.Contains(call, " --") {
+				if _, err := parse(strings.Fields(call)); err != nil && strings.Contains(err.Error(), "unknown flag") {
+					t.Errorf("%s: geak %s: %v", path, call, err)
+				}
+			}
+		}
+		for _, link := range localLink.FindAllStringSubmatch(fencedBlock.ReplaceAllString(page, ""), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+		}
+	}
 }
