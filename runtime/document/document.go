@@ -73,12 +73,16 @@ func (r *Reader) Open(file *syntax.File) []*syntax.Stmt {
 
 // Unknown records that a statement has no place here, where the given declarations have.
 func (r *Reader) Unknown(stmt *syntax.Stmt, keywords ...string) {
-	what := "this statement"
-	if stmt.Kind == syntax.Declaration {
-		what = "`" + stmt.Name + "`"
+	what, mend := "this statement", "use one of: "+strings.Join(keywords, ", ")
+	switch stmt.Kind {
+	case syntax.Declaration:
+		what, mend = "`"+stmt.Name+"`", cmp.Or(diag.DidYouMean(stmt.Name, keywords), mend)
+	case syntax.Def, syntax.Import, syntax.Assign:
+		if stmt.Pos.Column == 1 {
+			mend = "indent it, so that it stands inside the block of the " + strings.Join(keywords, " or ")
+		}
 	}
-	r.Fault(stmt.Pos, "unknown-declaration", what+" has no meaning here",
-		cmp.Or(diag.DidYouMean(stmt.Name, keywords), "use one of: "+strings.Join(keywords, ", ")))
+	r.Fault(stmt.Pos, "unknown-declaration", what+" has no meaning here", mend)
 }
 
 // Docstring splits the docstring, if there is one, from the rest of a block.

@@ -3,6 +3,7 @@ package problem
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // KindCVRP is the Kind of a CVRP.
@@ -54,8 +55,14 @@ func (c *CVRP) Cost(s Solution) (float64, error) {
 	for _, route := range s.Rows {
 		visits = append(visits, route...)
 	}
+	if slices.Contains(visits[1:], 0) {
+		return 0, fmt.Errorf("a route holds the depot, node %d counted from 0, which is to be left out", c.FileDepot)
+	}
+	for k, node := range visits {
+		visits[k] = c.FileNode(node) // as the user numbers it
+	}
 	if err := CheckPermutation(visits, c.n, "node"); err != nil {
-		return 0, fmt.Errorf("routes hold each customer once, and not the depot: %w", err)
+		return 0, fmt.Errorf("routes hold each customer once: %w", err)
 	}
 	total := 0.0
 	for k, route := range s.Rows {

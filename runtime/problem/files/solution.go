@@ -56,9 +56,7 @@ func ParseSolution(inst problem.Instance, text string) (Claim, error) {
 		case *problem.TSP:
 			return parseTour(inst, text)
 		case *problem.CVRP:
-			claim, err := parseRoutes(text)
-			claim.Solution = fromRouteFile(inst, claim.Solution)
-			return claim, err
+			return parseRouteFile(inst, text)
 		case *problem.JobShop:
 			return parseStartTimes(text)
 		case *problem.QAP:
@@ -116,7 +114,23 @@ func (result jsonSolution) claim(inst problem.Instance) (Claim, error) {
 	if solution.IsZero() {
 		return Claim{}, errorAt(0, `the JSON has no "solution"`)
 	}
+	if shape := expectedShape(inst, solution); shape != "" {
+		return Claim{}, errorAt(0, "a solution of a %s instance is %s", inst.Kind(), shape)
+	}
 	return Claim{problem.FromPublished(inst, solution), result.Cost.String()}, nil
+}
+
+// expectedShape describes the JSON of a solution that has another shape, and is otherwise "".
+func expectedShape(inst problem.Instance, s problem.Solution) string {
+	switch kind := inst.Kind(); {
+	case (kind == problem.KindTSP || kind == problem.KindQAP) && s.Order == nil:
+		return "one list of integers"
+	case kind == problem.KindCVRP && len(s.Order) > 0:
+		return "a list of routes, each a list of nodes"
+	case kind == problem.KindJobShop && s.Rows == nil:
+		return "a list of start times for each job"
+	}
+	return ""
 }
 
 // parseTour reads a TSPLIB tour, one route that starts at the first node, or bare node numbers.
@@ -182,6 +196,8 @@ func readInts(s *scanner) (values []int, err error) {
 	return values, nil
 }
 
+const routeForm = `a route is written as in "Route #1: 5 2 9"`
+
 // parseRoutes reads CVRPLIB's `Route #1: 5 2 9` lines. Customer c is the file's node c + 1.
 func parseRoutes(text string) (Claim, error) {
 	claim := Claim{Solution: problem.Solution{Rows: [][]int{}}}
@@ -199,19 +215,23 @@ func parseRoutes(text string) (Claim, error) {
 				claim.Solution.Rows = append(claim.Solution.Rows, route)
 			}
 		case startsNumber(s.line):
-			return Claim{}, s.errorf("a route is written as in \"Route #1: 5 2 9\"")
+			return Claim{}, s.errorf(routeForm)
 		}
 	}
 	return claim, nil
 }
 
-// fromRouteFile renumbers routes, which matters only if the depot is not the file's first node.
+// parseRouteFile renumbers the routes, which matters only if the depot is not the file's first node.
 // Routes that hold the depot's number can only count the customers from 1, as the instance does.
-func fromRouteFile(inst *problem.CVRP, routes problem.Solution) problem.Solution {
-	if slices.ContainsFunc(routes.Rows, func(route []int) bool { return slices.Contains(route, inst.FileDepot) }) {
-		return routes
+func parseRouteFile(inst *problem.CVRP, text string) (Claim, error) {
+	claim, err := parseRoutes(text)
+	if err == nil && len(claim.Solution.Rows) == 0 && inst.Size() > 1 {
+		return Claim{}, errorAt(0, "the file has no route: "+routeForm)
 	}
-	return problem.FromPublished(inst, routes)
+	if !slices.Contains(slices.Concat(claim.Solution.Rows...), inst.FileDepot) {
+		claim.Solution = problem.FromPublished(inst, claim.Solution)
+	}
+	return claim, err
 }
 
 // parseStartTimes reads a line of start times for each job, and perhaps `Makespan 55`.
