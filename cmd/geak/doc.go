@@ -12,6 +12,7 @@ import (
 	"geak/lang/diag"
 	"geak/runtime/backbone"
 	"geak/runtime/graph"
+	"geak/runtime/graph/snapshot"
 	"geak/runtime/program"
 	"geak/runtime/program/runnable"
 	"geak/stdlib"
@@ -84,7 +85,7 @@ func topics() (all []topic) {
 	for _, slot := range append(slices.Clip(backbone.Slots()), runnable.SlotNamed(runnable.AnyRole)) {
 		all = append(all, topic{Name: slot.Name, Kind: "slot", Doc: slot.Doc, slot: slot})
 	}
-	for _, schema := range runnable.Schemas() {
+	for _, schema := range snapshot.StandardSchemas() {
 		for _, role := range schema.Roles {
 			doc := fmt.Sprintf("%s (%s, in std:%s)", role.Doc, schema.Categories[role.Category].Name, schema.Name)
 			all = append(all, topic{Name: role.Name, Kind: "role", Doc: doc, slot: graph.Slot(schema)})
@@ -93,7 +94,7 @@ func topics() (all []topic) {
 	for _, name := range program.StdNames() {
 		all = append(all, topic{Name: name, Kind: "std", Doc: program.StdDoc(name)})
 	}
-	for _, schema := range runnable.Schemas() {
+	for _, schema := range snapshot.StandardSchemas() {
 		for _, method := range methodTopics(graph.Slot(schema)) {
 			if !slices.Contains(all, method) {
 				all = append(all, method)

@@ -3,13 +3,9 @@ package main
 import (
 	"context"
 	"errors"
-	"slices"
-	"strings"
-	"unicode"
 
 	"geak/runtime/problem"
 	"geak/runtime/problem/custom"
-	"geak/runtime/problem/files"
 	"geak/runtime/problem/load"
 	"geak/runtime/problem/nas"
 )
@@ -23,9 +19,9 @@ type instanceFlags struct {
 
 // loadOptions completes a command's options with the flags, and with notes on standard error.
 func (f *instanceFlags) loadOptions(opts load.Options) load.Options {
-	tables := nasFormat{nas.Validation}
+	tables := nas.Format{Objective: nas.Validation}
 	if f.Objective == "test" {
-		tables.objective = nas.Test
+		tables.Objective = nas.Test
 	}
 	opts.Formats = append(opts.Formats, tables, custom.Format{Document: f.Problem})
 	opts.Distances = f.Distances
@@ -40,27 +36,6 @@ func (f *instanceFlags) instances(ctx context.Context, args []string, opts load.
 	instances, err := load.Instances(args, f.loadOptions(opts))
 	if errors.Is(err, load.ErrSpec) {
 		return nil, usageError{err}
-	}
-	return instances, err
-}
-
-// nasFormat reads the tables of architecture search.
-type nasFormat struct{ objective nas.Objective }
-
-// Claims leaves the CSV files of coordinates to the standard reader.
-func (nasFormat) Claims(path string) bool {
-	if files.Ext(path) != ".csv" {
-		return nas.Claims(path)
-	}
-	head := strings.ToLower(files.Head(path))
-	words := strings.FieldsFunc(head, func(r rune) bool { return !unicode.IsLetter(r) })
-	return strings.Contains(head, "~0|") || slices.Contains(words, "link") && slices.Contains(words, "ops")
-}
-
-func (f nasFormat) Read(path, fragment string) (instances []problem.Instance, err error) {
-	tables, err := nas.ReadFile(path, fragment, f.objective)
-	for _, t := range tables {
-		instances = append(instances, t)
 	}
 	return instances, err
 }

@@ -58,6 +58,9 @@ func newSolvePrinter(c *solveCmd) *solvePrinter {
 }
 
 func (p *solvePrinter) add(task eval.Task, result eval.Result) {
+	if result.Interrupted && result.Status != eval.OK {
+		return
+	}
 	if task.Instance != p.instance {
 		p.sumUp()
 		p.instance = task.Instance

@@ -14,19 +14,6 @@ import (
 // DefaultEvals is the budget of an architecture search that is given none.
 const DefaultEvals = 200
 
-// architectureBaseline returns the search of a table that has this name, or nil.
-func architectureBaseline(name string) nas.Baseline {
-	switch name {
-	case "random":
-		return nas.RandomSearch
-	case "regevo":
-		return nas.RegularizedEvolution
-	case "bayes":
-		return nas.BayesianOptimization
-	}
-	return nil
-}
-
 // searchTable runs a baseline under a budget. Like the executor, it evaluates one architecture
 // whatever the budget, and refuses a charge in full, so that its fuel repeats it.
 func searchTable(search nas.Baseline, table *nas.Table, opts graph.Options) eval.Result {

@@ -4,8 +4,6 @@ package solve
 import (
 	"context"
 	_ "embed"
-	"errors"
-	"fmt"
 	"time"
 
 	"geak/runtime/eval"
@@ -87,13 +85,8 @@ func (*Job) Kind() string { return "solve" }
 
 // Kinds are the problems that the job solves, or nil if it solves all whose solutions are permutations.
 func (j *Job) Kinds() []string {
-	switch j.Baseline {
-	case "spt", "lpt":
-		return []string{problem.KindJobShop}
-	case "gilmore-lawler":
-		return []string{problem.KindQAP}
-	case "random", "regevo", "bayes":
-		return []string{nas.Kind}
+	if b, known := baselineNamed(j.Baseline); known {
+		return []string{b.kind}
 	}
 	if j.executor != nil && j.executor.Snapshot.Schema.Solutions == snapshot.Architectures {
 		return []string{nas.Kind}
@@ -168,32 +161,4 @@ func share[T ~int | ~int64](used, limit T) float64 {
 		return 0
 	}
 	return float64(used) / float64(limit)
-}
-
-func (j *Job) runBaseline(ctx context.Context, inst problem.Instance, seed uint64) eval.Result {
-	switch inst := inst.(type) {
-	case *problem.JobShop:
-		if j.Baseline == "spt" || j.Baseline == "lpt" {
-			return baselineResult(dispatch(ctx, inst, j.Baseline == "lpt"))
-		}
-	case *nas.Table:
-		if search := architectureBaseline(j.Baseline); search != nil {
-			return searchTable(search, inst, j.options(ctx, inst, seed))
-		}
-	case *problem.QAP:
-		if j.Baseline == "gilmore-lawler" {
-			return baselineResult(gilmoreLawler(ctx, inst))
-		}
-	}
-	return eval.Failed(fmt.Errorf("%s%s does not solve a %s instance", program.Std, j.Baseline, inst.Kind()))
-}
-
-func baselineResult(solution problem.Solution, err error) eval.Result {
-	if errors.Is(err, context.Canceled) {
-		err = errors.New("stopped before it had a solution")
-	}
-	if err != nil {
-		return eval.Failed(err)
-	}
-	return eval.Result{Solution: solution, Fuel: 1}
 }

@@ -46,7 +46,7 @@ type Search struct {
 func (s *Search) Solve(ctx context.Context, metric *problem.Metric, guide []float64, settings Settings) problem.Solution {
 	s.n, s.symmetric, s.distances, s.guide = metric.Size(), metric.Symmetric(), metric.Scaled(), guide
 	best := tour.NearestNeighbour(s.distances, s.n)
-	if s.n < 3 {
+	if s.n < 3 || ctx.Err() != nil {
 		return problem.Solution{Order: tour.FromZero(best)}
 	}
 	s.start(best)

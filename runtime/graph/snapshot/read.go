@@ -102,7 +102,7 @@ func (r *reader) findSchema(line *document.Line) {
 	}
 	if r.schema = standardSchema(name); r.schema == nil {
 		line.Fail(pos, "unknown-schema", "there is no schema named "+name,
-			"put the schema above the snapshot, or use one of: "+strings.Join(StandardSchemas(), ", "))
+			"put the schema above the snapshot, or use one of: "+strings.Join(standardNames(), ", "))
 	}
 }
 

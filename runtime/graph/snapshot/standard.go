@@ -9,14 +9,21 @@ import (
 	"geak/schemas"
 )
 
-// StandardSchemas names the embedded schemas.
-func StandardSchemas() []string { return []string{"optimization", "architecture"} }
+func standardNames() []string { return []string{"optimization", "architecture"} }
+
+// StandardSchemas are the embedded schemas. They must not be changed.
+func StandardSchemas() (all []*Schema) {
+	for _, name := range standardNames() {
+		all = append(all, standardSchema(name))
+	}
+	return all
+}
 
 var parsedSchemas sync.Map // name to *Schema
 
 // standardSchema returns an embedded schema, or nil.
 func standardSchema(name string) *Schema {
-	if !slices.Contains(StandardSchemas(), name) {
+	if !slices.Contains(standardNames(), name) {
 		return nil
 	}
 	if schema, ok := parsedSchemas.Load(name); ok {

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
+	"geak/runtime/problem"
 	"geak/runtime/problem/files"
 )
 
@@ -19,9 +21,26 @@ type dataSet struct {
 	table *Table
 }
 
-// Claims reports whether a file's name is that of a table.
-func Claims(path string) bool {
-	return files.Ext(path) == ".csv" || files.Ext(path) == ".bench"
+// Format is the load.Format of tables.
+type Format struct{ Objective Objective }
+
+// Claims implements load.Format. It leaves the CSV files of coordinates to the standard reader.
+func (Format) Claims(path string) bool {
+	if files.Ext(path) != ".csv" {
+		return files.Ext(path) == ".bench"
+	}
+	head := strings.ToLower(files.Head(path))
+	words := strings.FieldsFunc(head, func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.Contains(head, "~0|") || slices.Contains(words, "link") && slices.Contains(words, "ops")
+}
+
+// Read implements load.Format.
+func (f Format) Read(path, fragment string) (instances []problem.Instance, err error) {
+	tables, err := ReadFile(path, fragment, f.Objective)
+	for _, t := range tables {
+		instances = append(instances, t)
+	}
+	return instances, err
 }
 
 // ReadFile returns the data sets of a CSV table or a published .bench file, compressed or not.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"geak/compile"
 	"geak/lang/diag"
@@ -13,22 +12,10 @@ import (
 	"geak/runtime/graph"
 	"geak/runtime/graph/snapshot"
 	"geak/runtime/operator"
-	"geak/schemas"
 )
 
 // AnyRole is the slot of an operator on permutations, whatever its role.
 const AnyRole = "operator"
-
-// Schemas are the standard schemas, whose roles are slots.
-var Schemas = sync.OnceValue(func() (standard []*snapshot.Schema) {
-	for _, name := range snapshot.StandardSchemas() {
-		text, _ := schemas.FS.ReadFile(name + ".gk")
-		if s, err := snapshot.Parse(string(text)); err == nil {
-			standard = append(standard, s.Schema)
-		}
-	}
-	return standard
-})
 
 // SlotNamed is the slot of a heuristic or mutator, of a standard role or of AnyRole; else nil.
 func SlotNamed(name string) *compile.Slot {
@@ -38,7 +25,7 @@ func SlotNamed(name string) *compile.Slot {
 	if name == AnyRole {
 		return operator.Slot()
 	}
-	for _, schema := range Schemas() {
+	for _, schema := range snapshot.StandardSchemas() {
 		if slices.Contains(schema.RoleNames(), name) {
 			return graph.Slot(schema)
 		}
@@ -52,7 +39,7 @@ func SlotNames() (names []string) {
 		names = append(names, slot.Name)
 	}
 	names = append(names, AnyRole)
-	for _, schema := range Schemas() {
+	for _, schema := range snapshot.StandardSchemas() {
 		names = append(names, schema.RoleNames()...)
 	}
 	return names
