@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/alecthomas/kong"
-
 	"geak/runtime/problem/load"
 	"geak/runtime/program/runnable"
 	"geak/runtime/report/compare"
@@ -33,21 +31,6 @@ type compareCmd struct {
 	backboneFlags
 	instanceFlags
 	natsFlags
-}
-
-// words is a flag that takes all the words up to the next flag, as a shell's pattern gives them.
-type words []string
-
-// Decode implements kong.MapperValue.
-func (w *words) Decode(ctx *kong.DecodeContext) error {
-	for first := true; first || ctx.Scan.Peek().IsValue(); first = false {
-		token, err := ctx.Scan.PopValue("instance")
-		if err != nil {
-			return err
-		}
-		*w = append(*w, token.String())
-	}
-	return nil
 }
 
 func (c *compareCmd) Run(ctx context.Context) error {
@@ -168,12 +151,7 @@ func printAs[Row any](c *compareCmd, rows []Row, t *table.Table) error {
 	if !c.JSON {
 		return t.Write(os.Stdout, c.Format)
 	}
-	for _, row := range rows {
-		if err := printJSON(row); err != nil {
-			return err
-		}
-	}
-	return nil
+	return printJSONLines(rows)
 }
 
 func (c *compareCmd) printForReading(groups []compare.Group) error {

@@ -112,7 +112,7 @@ func (p *evalPrinter) endRun() {
 }
 
 func (line *evalLine) beats(other *evalLine) bool {
-	return line.Cost != nil && (other.Cost == nil || better(line.instance, *line.Cost, *other.Cost))
+	return line.Cost != nil && (other.Cost == nil || problem.Better(line.instance, *line.Cost, *other.Cost))
 }
 
 func (p *evalPrinter) emit(line *evalLine) {

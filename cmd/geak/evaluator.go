@@ -22,7 +22,7 @@ func (f *natsFlags) clusterOptions() cluster.Options {
 	return cluster.Options{
 		URL: f.NATS, User: f.NATSUser, Password: f.NATSPassword, Credentials: f.NATSCreds,
 		CA: f.NATSCA, Cert: f.NATSCert, Key: f.NATSKey,
-		Notice: func(message string) { notef("geak: %s", message) },
+		Notice: notice,
 	}
 }
 

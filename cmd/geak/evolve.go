@@ -20,9 +20,9 @@ type evolveCmd struct {
 	Method string   `default:"piac" placeholder:"NAME" help:"piac (the default), piac-rnd, piac-gap, eohs, eoh, reevo, funsearch, mcts-ahd, llamea, sample, or select, which only chooses among --from."`
 	Evals  positive `placeholder:"N" help:"Heuristics to evaluate, failed ones included (default: 400)."`
 	Size   positive `placeholder:"K" help:"Members of the portfolio (default: 5)."`
-	Train  []string `sep:"none" placeholder:"INSTANCE" help:"Training instances (default: eight uniform ones of 200 nodes). Repeat it for more."`
-	Test   []string `sep:"none" placeholder:"INSTANCE" help:"Held-out instances for the final gap (default: the built-in set)."`
-	From   []string `sep:"none" placeholder:"PROGRAM" help:"A program, a portfolio or a folder of them that joins the first population."`
+	Train  words    `placeholder:"INSTANCE..." help:"Training instances (default: eight uniform ones of 200 nodes)."`
+	Test   words    `placeholder:"INSTANCE..." help:"Held-out instances for the final gap (default: the built-in set)."`
+	From   words    `placeholder:"PROGRAM..." help:"Programs, portfolios or folders of them that join the first population."`
 	Origin string   `placeholder:"TEXT" help:"The origin to record for --from programs that state none (default: the file's name)."`
 	Fuel   positive `placeholder:"N" help:"The most fuel that a heuristic may use on a training instance."`
 	Polish positive `placeholder:"N" help:"Have the built-in synthesizer try N tunings of each new member."`
@@ -140,7 +140,7 @@ func (w *evolutionWatch) show(p evolve.Progress) {
 	if p.Mutating {
 		activity = "instances"
 	}
-	line := fmt.Sprintf("%d/%d, best %s%s%s; failed: %s", p.Evaluations, p.Budget, best, tokens, left, evolve.Summary(p.Failures))
+	line := fmt.Sprintf("%d/%d, best %s%s%s; failed: %s", p.Evaluations, p.Budget, best, tokens, left, p.Failures)
 	if tenths > w.tenths || time.Since(w.printed) > time.Minute {
 		w.tenths, w.printed = tenths, time.Now()
 		notef("phase %d/%d, %s: %s", p.Phase, p.Phases, activity, line)
@@ -156,7 +156,7 @@ func printEvolution(r *evolve.Result) error {
 	if err := printTable(members); err != nil {
 		return err
 	}
-	printf("\n%d evaluations on %d training instances, %d tokens. Failed: %s.", r.Evaluations, r.Instances, r.Tokens, evolve.Summary(r.Failures))
+	printf("\n%d evaluations on %d training instances, %d tokens. Failed: %s.", r.Evaluations, r.Instances, r.Tokens, r.Failures)
 	if r.Reason == "tokens" {
 		printf("The token budget ended the run.")
 	}

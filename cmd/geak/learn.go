@@ -128,7 +128,7 @@ func runLearning(ctx context.Context, j *journal.Journal, source synth.Source, c
 	case common.JSON:
 		return printJSON(result)
 	}
-	printf("%d edges, %d operators and %d rules, for %d tokens.", result.Edges, result.Operators, result.Rules, result.Tokens)
+	printf("%d edges, %d operators and %d rules, for %d tokens. Failed: %s.", result.Edges, result.Operators, result.Rules, result.Tokens, result.Failures)
 	printf("Mean gap of short searches on the training instances: %.3f%% as learned, %.3f%% with uniform pheromones.", result.Gap, result.UniformGap)
 	printf("The snapshot is in %s", result.Document)
 	return nil

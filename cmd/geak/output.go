@@ -44,6 +44,16 @@ func printJSON(value any) (err error) {
 	return err
 }
 
+// printJSONLines writes each row on a line of its own.
+func printJSONLines[Row any](rows []Row) error {
+	for _, row := range rows {
+		if err := printJSON(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // printTable writes a table to standard output.
 func printTable(t *table.Table) (err error) {
 	withoutProgress(func() { err = t.Write(os.Stdout, table.Terminal) })

@@ -3,14 +3,16 @@ package main
 import (
 	"context"
 	"errors"
+	"path/filepath"
 
 	"geak/runtime/graph/condition"
+	"geak/runtime/graph/learn"
 	"geak/runtime/graph/query"
 	"geak/runtime/graph/snapshot"
 )
 
 type queryCmd struct {
-	Snapshot string   `arg:"" help:"A snapshot or a schema: a file, or std:NAME."`
+	Snapshot string   `arg:"" help:"A snapshot or a schema: a file, a run folder or std:NAME."`
 	Question string   `arg:"" optional:"" default:"overview" enum:"overview,summary,paths,roles,weak,edges,edge,operators,rules,thresholds,json,dot" help:"One of: ${enum}."`
 	Roles    []string `arg:"" optional:"" name:"role" help:"For edge: FROM and TO. For paths: the role to start at."`
 	Where    string   `placeholder:"EXPR" help:"Keep the rows for which this holds, such as 'pheromone > 0.5'. The names are the columns'."`
@@ -30,15 +32,20 @@ func (c *queryCmd) Run(context.Context) error {
 	case c.Where != "" && (c.Question == "overview" || c.Question == "json"):
 		return usagef("--where needs a question whose answer has rows, such as edges")
 	}
-	s, err := snapshot.Load(c.Snapshot)
-	if err != nil {
-		return err
+	if inRun := filepath.Join(c.Snapshot, learn.SnapshotFile); fileExists(inRun) {
+		c.Snapshot = inRun
 	}
-	if c.Question != "overview" {
+	s, err := snapshot.Load(c.Snapshot)
+	switch {
+	case err != nil:
+		return err
+	case c.Question != "overview":
 		return c.answer(s, c.Question)
+	case c.JSON: // the overview's rows are of four kinds, which a reader could not tell apart
+		return c.answer(s, "json")
 	}
 	for i, question := range []string{"summary", "paths", "weak", "rules"} {
-		if i > 0 && !c.JSON {
+		if i > 0 {
 			printf("")
 		}
 		if err := c.answer(s, question); err != nil {
@@ -110,10 +117,5 @@ func printRows[Row any](c *queryCmd, rows []Row, top int) error {
 	if !c.JSON {
 		return printTable(query.Table(rows))
 	}
-	for _, row := range rows {
-		if err := printJSON(row); err != nil {
-			return err
-		}
-	}
-	return nil
+	return printJSONLines(rows)
 }

@@ -3,10 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 
 	"geak/runtime/eval"
-	"geak/runtime/journal"
 	"geak/runtime/report"
 )
 
@@ -30,7 +30,7 @@ func (c *reportCmd) Run(ctx context.Context) error {
 		return err
 	}
 	path := cmp.Or(c.Out, filepath.Join(c.Dir, report.FileName))
-	if err := journal.Replace(path, page); err != nil {
+	if err := os.WriteFile(path, page, 0o666); err != nil {
 		return err
 	}
 	if c.JSON {

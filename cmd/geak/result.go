@@ -35,11 +35,3 @@ func newResultLine(task eval.Task, result eval.Result) resultLine {
 	}
 	return line
 }
-
-// better reports whether cost a is better than cost b on an instance.
-func better(inst problem.Instance, a, b float64) bool {
-	if problem.Maximises(inst) {
-		return a > b
-	}
-	return a < b
-}

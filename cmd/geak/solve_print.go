@@ -105,7 +105,7 @@ func (p *solvePrinter) sumUp() {
 	best := p.results[0]
 	var costs []float64
 	for _, result := range p.results {
-		if costs = append(costs, result.Cost); better(p.instance, result.Cost, best.Cost) {
+		if costs = append(costs, result.Cost); problem.Better(p.instance, result.Cost, best.Cost) {
 			best = result
 		}
 	}

@@ -65,6 +65,9 @@ const (
 	Duplicate Status = "duplicate"
 )
 
+// Given is the Operation of a candidate that the user brought. It is outside the budget of evaluations.
+const Given = "given"
+
 // Candidate is one program that was asked for, whether or not it worked.
 type Candidate struct {
 	ID          string   `json:"id"`

@@ -71,6 +71,9 @@ func Gap(inst Instance, cost float64) (percent float64, known bool) {
 	return 100 * excess / math.Abs(best), true
 }
 
+// Better reports whether a is a better cost than b on the instance.
+func Better(inst Instance, a, b float64) bool { return a != b && (a > b) == Maximises(inst) }
+
 // Maximises reports whether a higher cost is the better one.
 func Maximises(inst Instance) bool {
 	m, ok := inst.(interface{ Maximises() bool })

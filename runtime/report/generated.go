@@ -107,7 +107,7 @@ func gainTiles(instances []*journal.Instance) (tiles []tile) {
 
 func gainAgainstGap(instances []*journal.Instance, joined map[string]bool) template.HTML {
 	series := []svg.Series{
-		{Name: "passed over", Mark: svg.Spots, Color: "#8f9aa8"},
+		{Name: "passed over", Mark: svg.Spots, Color: muted},
 		{Name: "joined the training set", Mark: svg.Spots, Color: svg.Color(0)},
 	}
 	for _, inst := range instances {

@@ -92,7 +92,7 @@ func (v *view) drawAncestor(c *svg.Canvas, p *journal.Candidate, at svg.Point) {
 		c.Tip(p.ID+": "+p.Operation+", "+svg.Shorten(p.Description, 120), func() {
 			rank := slices.Index(v.result, p)
 			if rank < 0 {
-				c.Circle(at, 4.5, svg.Paint{Fill: "#8f9aa8"})
+				c.Circle(at, 4.5, svg.Paint{Fill: muted})
 				return
 			}
 			c.Circle(at, 7, svg.Paint{Fill: svg.Color(rank)})

@@ -88,6 +88,24 @@ func TestThePageOfARunWithNothingYet(t *testing.T) {
 	wantAll(t, pageOf(t, Run{Log: &journal.Log{}}), "has not finished its first step")
 }
 
+func TestARunInWhichNothingWorksShowsNoCost(t *testing.T) {
+	page := pageOf(t, Run{Log: &journal.Log{
+		Candidates: []*journal.Candidate{{ID: "h1", Status: journal.NoCode, Failure: "the reply was empty"}},
+		Steps:      []*journal.Step{{Evaluations: 1}},
+	}})
+	if wantAll(t, page, "No program has worked", "the reply was empty"); strings.Contains(page, "mean scaled cost") {
+		t.Error("an empty portfolio has a cost")
+	}
+}
+
+func TestTheUsersProgramsAreNoEvaluations(t *testing.T) {
+	log := sampleLog(2)
+	log.Candidates[0].Operation = journal.Given
+	if points := newView(log).eachAlone().Points; points[0].X != 0 || points[1].X != 1 {
+		t.Errorf("the programs stand at %v", points)
+	}
+}
+
 func TestThePageOfASnapshot(t *testing.T) {
 	text, err := schemas.FS.ReadFile("optimization.gk")
 	if err != nil {

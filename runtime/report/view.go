@@ -1,12 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"html/template"
 	"slices"
 	"strconv"
 
+	"geak/runtime/graph/learn"
 	"geak/runtime/journal"
 	"geak/runtime/report/svg"
 	"geak/runtime/report/table"
@@ -14,6 +14,9 @@ import (
 
 // The size of a chart across the page.
 const chartWidth, chartHeight = 1040, 320
+
+// muted is the colour of what stands in the background of a picture.
+const muted = "#8f9aa8"
 
 // view is a journal with the indices that the sections need.
 type view struct {
@@ -50,7 +53,12 @@ func (v *view) lastStep() journal.Step {
 	return *v.Steps[len(v.Steps)-1]
 }
 
-func (v *view) learns() bool { return v.Header.Command == "learn" }
+// measured leaves out the steps of an evolution in which no program worked yet: they have no cost.
+func (v *view) measured() []*journal.Step {
+	return slices.DeleteFunc(slices.Clone(v.Steps), func(step *journal.Step) bool { return !v.learns() && len(step.Members) == 0 })
+}
+
+func (v *view) learns() bool { return v.Header.Command == learn.Command }
 
 func (v *view) objective() string {
 	if v.learns() {
@@ -69,7 +77,7 @@ func (v *view) tiles() (tiles []tile) {
 	if v.End != nil && v.End.HeldOutGap != nil {
 		tiles = append(tiles, tile{percent(*v.End.HeldOutGap), "gap on held-out instances"})
 	}
-	if len(v.Steps) > 0 {
+	if len(v.measured()) > 0 {
 		tiles = append(tiles, tile{table.Float(v.lastStep().Best, 4).String(), v.objective() + " in training"})
 	}
 	tiles = append(tiles, tile{outOf(v.lastStep().Evaluations, v.Header.Evaluations), "evaluations"})
@@ -88,37 +96,45 @@ func (v *view) tiles() (tiles []tile) {
 }
 
 func (v *view) convergence() template.HTML {
-	if len(v.Steps) == 0 {
+	steps := v.measured()
+	if len(steps) == 0 {
 		return ""
 	}
 	chart := svg.Chart{Width: chartWidth, Height: chartHeight, XLabel: "evaluations", YLabel: v.objective()}
-	tried := svg.Series{Name: "each program alone", Mark: svg.Haze, Color: "#8f9aa8"}
 	best := svg.Series{Name: "result, on the current training set", Color: svg.Color(0)}
 	initial := svg.Series{Name: "result, on the first training set", Color: svg.Color(1)}
 	if v.learns() {
 		best.Name = "the searches of each pheromone update"
 	}
-	for i, step := range v.Steps {
+	for i, step := range steps {
 		x := float64(step.Evaluations)
 		best.Points = append(best.Points, svg.Point{X: x, Y: step.Best})
 		if step.Initial != 0 && (step.Initial != step.Best || len(initial.Points) > 0) {
 			initial.Points = append(initial.Points, svg.Point{X: x, Y: step.Initial})
 		}
-		if i > 0 && step.Phase != v.Steps[i-1].Phase {
-			chart.Dividers = append(chart.Dividers, float64(v.Steps[i-1].Evaluations))
+		if i > 0 && step.Phase != steps[i-1].Phase {
+			chart.Dividers = append(chart.Dividers, float64(steps[i-1].Evaluations))
 		}
 	}
-	evaluations := 0
+	chart.Series = []svg.Series{v.eachAlone(), initial, best}
+	return picture(chart.String())
+}
+
+// eachAlone is the fitness of each heuristic that worked, at its evaluation. A user's own count as none.
+func (v *view) eachAlone() svg.Series {
+	series, evaluations := svg.Series{Name: "each program alone", Mark: svg.Haze, Color: muted}, 0
 	for _, c := range v.Candidates {
-		if c.Slot != v.Header.Subject {
+		if v.learns() || c.Slot != v.Header.Subject {
 			continue
 		}
-		if evaluations++; c.Status == journal.OK {
-			tried.Points = append(tried.Points, svg.Point{X: float64(evaluations), Y: c.Fitness})
+		if c.Operation != journal.Given {
+			evaluations++
+		}
+		if c.Status == journal.OK {
+			series.Points = append(series.Points, svg.Point{X: float64(evaluations), Y: c.Fitness})
 		}
 	}
-	chart.Series = []svg.Series{tried, initial, best}
-	return picture(chart.String())
+	return series
 }
 
 func (v *view) tokens() template.HTML {
@@ -142,23 +158,20 @@ func (v *view) tokens() template.HTML {
 	return picture(svg.Chart{Width: chartWidth, Height: 240, XLabel: "requests", YLabel: "tokens so far", Series: series}.String())
 }
 
-// outcome counts the programs that ended with one status.
+// outcome is a row of the table of statuses.
 type outcome struct {
-	Status  journal.Status
-	Count   int
+	journal.Outcome
 	Share   float64
 	Example string // the first such program's cause
 }
 
-func (v *view) outcomes() (all []outcome) {
+func (v *view) outcomes() (rows []outcome) {
+	var tally journal.Tally
 	for _, c := range v.Candidates {
-		i := slices.IndexFunc(all, func(o outcome) bool { return o.Status == c.Status })
-		if i < 0 {
-			i, all = len(all), append(all, outcome{Status: c.Status, Example: svg.Shorten(c.Failure, 140)})
-		}
-		all[i].Count++
-		all[i].Share = float64(all[i].Count) / float64(len(v.Candidates))
+		tally.Add(*c)
 	}
-	slices.SortStableFunc(all, func(a, b outcome) int { return cmp.Compare(b.Count, a.Count) })
-	return all
+	for _, o := range tally {
+		rows = append(rows, outcome{o, float64(o.Count) / float64(len(v.Candidates)), svg.Shorten(o.First.Failure, 140)})
+	}
+	return rows
 }

@@ -26,11 +26,13 @@ type Environment struct {
 
 // Result describes a finished run.
 type Result struct {
-	Document  string `json:"snapshot"`
-	Edges     int    `json:"edges"`
-	Operators int    `json:"operators"`
-	Rules     int    `json:"rules"`
-	Tokens    int    `json:"tokens"`
+	Document  string        `json:"snapshot"`
+	Edges     int           `json:"edges"`
+	Operators int           `json:"operators"`
+	Rules     int           `json:"rules"`
+	Failures  journal.Tally `json:"failures"` // of the operators and the topology that were asked for
+	Reason    string        `json:"ended_by"` // "rounds" or "tokens"
+	Tokens    int           `json:"tokens"`
 	// The mean gaps, in percent, of the snapshot and of its uniform twin on the training instances,
 	// with seeds that training did not use.
 	Gap        float64 `json:"gap"`
@@ -50,6 +52,7 @@ type learner struct {
 	steps    int // iterations so far
 	searches int
 	tokens   int
+	failures journal.Tally
 	spent    bool       // the token budget pays for no more
 	best     []*float64 // the best cost seen on each instance
 	treated  []int      // how many operators each role has been asked for
@@ -138,12 +141,29 @@ func (l *learner) finish(ctx context.Context) (*Result, error) {
 	result := &Result{
 		Document: l.journal.Path(SnapshotFile), Edges: len(l.graph.Edges), Operators: len(l.graph.Operators),
 		Rules: len(l.graph.Rules), Tokens: l.tokens, Gap: stats.Mean(learned), UniformGap: stats.Mean(uniform),
+		Failures: append(journal.Tally{}, l.failures...), Reason: "rounds",
 	}
-	reason := "rounds"
 	if l.spent {
-		reason = "tokens"
+		result.Reason = "tokens"
 	}
-	return result, l.journal.Add(journal.Record{End: &journal.End{Document: SnapshotFile, Reason: reason}})
+	if err := l.journal.Add(journal.Record{End: &journal.End{Document: SnapshotFile, Reason: result.Reason}}); err != nil {
+		return nil, err
+	}
+	return result, l.journal.Sync()
+}
+
+// collect waits for a job, and records and counts its draft as the candidate c.
+func (l *learner) collect(job *synth.Job, c journal.Candidate) (synth.Draft, error) {
+	draft, err := job.Wait()
+	if err != nil {
+		return draft, err
+	}
+	l.tokens += draft.Usage.Total()
+	c.Origin, c.Source, c.Description, c.Repairs = draft.Origin, draft.Source, draft.Description, draft.Repairs
+	if c.Status, c.Failure = draft.Status, draft.Failure; c.Status != journal.OK {
+		l.failures.Add(c)
+	}
+	return draft, l.journal.Add(journal.Record{Candidate: &c})
 }
 
 func (l *learner) tell(format string, args ...any) {

@@ -130,8 +130,11 @@ func TestInvalidRepliesAreRepairedOrLeftOut(t *testing.T) {
 	settings := quick(1)
 	settings.Model.Repairs, settings.Fuel, settings.Iterations = 2, 2_000_000, 5
 	j := create(t, must(snapshot.Load(toySchema)), tours("tsp:rue:30x2"), settings, source)
-	_, s := finish(t, j, source, 2)
+	result, s := finish(t, j, source, 2)
 
+	if c := j.Candidate(topologyID); c == nil || c.Repairs != 2 || !strings.Contains(result.Failures.String(), "1 rejected") {
+		t.Errorf("the topology is recorded as %+v, and the failures as %s", c, result.Failures)
+	}
 	if e := s.Edges[s.Edge(s.Schema.Role("2opt"), s.Schema.Role("swap"))]; e.When == nil || e.Boost != 2 {
 		t.Errorf("the repaired topology was not taken: %+v", e)
 	}
@@ -165,7 +168,7 @@ func TestRecordedModelFitsTenThousandTokens(t *testing.T) {
 	if result.Tokens > 10_000 || result.Tokens < 5000 || result.Tokens != log.Usage().Total() {
 		t.Errorf("the run spent %d tokens, and recorded %d", result.Tokens, log.Usage().Total())
 	}
-	if valid := slices.DeleteFunc(log.Candidates, func(c *journal.Candidate) bool { return c.Status != journal.OK }); len(valid) < 4 {
+	if valid := slices.DeleteFunc(log.Candidates, func(c *journal.Candidate) bool { return c.Status != journal.OK || c.ID == topologyID }); len(valid) < 4 {
 		t.Errorf("only %d of the model's operators were valid", len(valid))
 	}
 	if !slices.ContainsFunc(s.Edges, func(e snapshot.Edge) bool { return e.When != nil }) {

@@ -152,19 +152,12 @@ func (l *learner) order(ctx context.Context, id, template string, role int, pare
 
 // receive waits for an order, records it, and returns its operator if that passed every check.
 func (l *learner) receive(o *order) (*snapshot.Operator, error) {
-	draft, err := o.job.Wait()
+	draft, err := l.collect(o.job, o.candidate)
 	if err != nil {
 		return nil, err
 	}
-	l.tokens += draft.Usage.Total()
-	c := o.candidate
-	c.Origin, c.Source, c.Description, c.Repairs = draft.Origin, draft.Source, draft.Description, draft.Repairs
-	c.Status, c.Failure = draft.Status, draft.Failure
-	if err := l.journal.Add(journal.Record{Candidate: &c}); err != nil {
-		return nil, err
-	}
 	if draft.Status != journal.OK {
-		l.tell("%s for %s: %s: %s", c.ID, c.Slot, c.Status, firstLine(c.Failure))
+		l.tell("%s for %s: %s: %s", o.candidate.ID, o.candidate.Slot, draft.Status, firstLine(draft.Failure))
 		return nil, nil
 	}
 	op, err := adopt(l.graph, o.role, draft.Source)

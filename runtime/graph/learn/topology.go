@@ -14,6 +14,9 @@ import (
 	"geak/runtime/synth"
 )
 
+// topologyID names the request for a topology, its template and its record.
+const topologyID = "topology"
+
 // topologyPrompt is the data of the template "topology".
 type topologyPrompt struct {
 	Purpose    string
@@ -55,7 +58,7 @@ func (l *learner) proposeTopology(ctx context.Context) error {
 	l.progress("topology")
 	start := l.graph
 	job, err := l.writer.Start(ctx, synth.Task{
-		ID: "topology", Kind: synth.Text, Template: "topology", Data: describeSchema(start.Schema),
+		ID: topologyID, Kind: synth.Text, Template: topologyID, Data: describeSchema(start.Schema),
 		Check: func(_ context.Context, text string) error {
 			_, err := withWholeTopology(start, text)
 			return err
@@ -67,11 +70,11 @@ func (l *learner) proposeTopology(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	draft, err := job.Wait()
+	draft, err := l.collect(job, journal.Candidate{ID: topologyID, Slot: topologyID, Operation: topologyID})
 	if err != nil {
 		return err
 	}
-	if l.tokens += draft.Usage.Total(); draft.Status != journal.OK {
+	if draft.Status != journal.OK {
 		l.tell("no valid topology came, so the schema's is used: %s", firstLine(draft.Failure))
 		return nil
 	}

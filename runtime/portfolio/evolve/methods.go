@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"geak/interp/rng"
+	"geak/runtime/journal"
 	"geak/runtime/synth"
 )
 
@@ -83,7 +84,7 @@ func (g *gatherer) propose(bool) *proposal {
 	if len(g.given) == 0 {
 		return g.blank()
 	}
-	p := &proposal{operation: "given", given: &g.given[0]}
+	p := &proposal{operation: journal.Given, given: &g.given[0]}
 	g.given = g.given[1:]
 	return p
 }

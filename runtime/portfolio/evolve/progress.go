@@ -1,10 +1,7 @@
 package evolve
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"geak/runtime/journal"
 	"geak/runtime/portfolio"
@@ -17,56 +14,29 @@ type Progress struct {
 	Evaluations, Budget int
 	Instances           int     // in the training set
 	Best                float64 // the portfolio's mean cost on the given training instances; 0 while it is empty
-	Failures            []Failures
+	Failures            journal.Tally
 	Tokens              int
 	Done                float64 // the share of the work that is done
 	Replaying           bool    // this work was done before the run was resumed
 }
 
-// Failures counts the candidates that failed for one cause.
-type Failures struct {
-	Status journal.Status `json:"status"`
-	Count  int            `json:"count"`
-
-	example string
-}
-
-// Summary lists causes with their counts, as in "3 duplicate, 1 out_of_fuel".
-func Summary(failures []Failures) string {
-	var parts []string
-	for _, f := range failures {
-		parts = append(parts, fmt.Sprintf("%d %s", f.Count, f.Status))
-	}
-	return cmp.Or(strings.Join(parts, ", "), "none")
-}
-
-// tally counts what a run has taken in.
-type tally struct {
+// intake counts what a run has taken in.
+type intake struct {
 	evaluations, mutators, steps, tokens int
-	failures                             []Failures // the most common first
-	saved                                []*candidate
+	failures                             journal.Tally
 }
 
 // enter records and counts a candidate.
 func (r *run) enter(c *candidate) error {
 	r.tokens += c.tokens
 	if !c.ok() {
-		r.countFailure(c)
-		if c.Operation == "given" {
+		r.failures.Add(c.Candidate)
+		if c.Operation == journal.Given {
 			r.notify("%s is left out, as %s: %s", c.proposal.given.Name, c.Status, c.Failure)
 		}
 	}
 	record := c.Candidate
 	return r.journal.Add(journal.Record{Candidate: &record})
-}
-
-func (t *tally) countFailure(c *candidate) {
-	i := slices.IndexFunc(t.failures, func(f Failures) bool { return f.Status == c.Status })
-	if i < 0 {
-		i, t.failures = len(t.failures), append(t.failures, Failures{Status: c.Status, example: c.ID + ": " + c.Failure})
-	}
-	t.failures[i].Count++
-	slices.SortStableFunc(t.failures, func(a, b Failures) int { return b.Count - a.Count })
 }
 
 // replaying reports whether the journal already holds the next step.

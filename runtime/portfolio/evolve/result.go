@@ -15,19 +15,19 @@ import (
 
 // Result is a finished run.
 type Result struct {
-	Document    string     `json:"document"` // the path of the portfolio
-	Slot        string     `json:"slot"`
-	Method      string     `json:"method"`
-	Model       string     `json:"model"`
-	Seed        uint64     `json:"seed"`
-	Reason      string     `json:"ended_by"` // "evaluations" or "tokens"
-	Evaluations int        `json:"evaluations"`
-	Tokens      int        `json:"tokens"`
-	Failures    []Failures `json:"failures"`
-	Instances   int        `json:"training_instances"`
-	Members     []Member   `json:"members"`
-	HeldOut     []HeldOut  `json:"held_out"`
-	Gap         *float64   `json:"gap,omitempty"` // the mean of the held-out gaps
+	Document    string        `json:"document"` // the path of the portfolio
+	Slot        string        `json:"slot"`
+	Method      string        `json:"method"`
+	Model       string        `json:"model"`
+	Seed        uint64        `json:"seed"`
+	Reason      string        `json:"ended_by"` // "evaluations" or "tokens"
+	Evaluations int           `json:"evaluations"`
+	Tokens      int           `json:"tokens"`
+	Failures    journal.Tally `json:"failures"`
+	Instances   int           `json:"training_instances"`
+	Members     []Member      `json:"members"`
+	HeldOut     []HeldOut     `json:"held_out"`
+	Gap         *float64      `json:"gap,omitempty"` // the mean of the held-out gaps
 }
 
 // Member describes a member of the portfolio.
@@ -55,7 +55,7 @@ func (r *run) conclude(ctx context.Context) (*Result, error) {
 	}
 	result := &Result{
 		Document: r.journal.Path(Document), Slot: r.Slot, Method: r.Method, Model: r.Model.Name, Seed: r.Seed,
-		Reason: "evaluations", Evaluations: r.evaluations, Tokens: r.writer.Spent(), Failures: append([]Failures{}, r.failures...),
+		Reason: "evaluations", Evaluations: r.evaluations, Tokens: r.writer.Spent(), Failures: append(journal.Tally{}, r.failures...),
 		Instances: len(r.training),
 	}
 	if r.broke {
@@ -166,7 +166,7 @@ func (r *run) nothingWorks() error {
 	}
 	var examples strings.Builder
 	for _, f := range r.failures {
-		fmt.Fprintf(&examples, "\nThe first %s was %s", f.Status, f.example)
+		fmt.Fprintf(&examples, "\nThe first %s was %s: %s", f.Status, f.First.ID, f.First.Failure)
 	}
-	return fmt.Errorf("%w: %s%s", ErrNothingWorks, Summary(r.failures), &examples)
+	return fmt.Errorf("%w: %s%s", ErrNothingWorks, r.failures, &examples)
 }

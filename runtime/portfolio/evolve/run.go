@@ -56,8 +56,9 @@ type run struct {
 	first   []*candidate // the first population
 	members []*candidate // the portfolio, by rank
 	// keep returns the portfolio that results from a new working heuristic.
-	keep func(*candidate) []*candidate
-	tally
+	keep  func(*candidate) []*candidate
+	saved []*candidate // the members as the document has them
+	intake
 }
 
 // trainee is a training instance. Costs on it are divided by its scale, so that a large one cannot decide alone.

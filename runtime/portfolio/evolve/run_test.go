@@ -276,7 +276,7 @@ func TestDuplicatesAreNotEvaluatedAndNodesAreNotPerturbed(t *testing.T) {
 	s.Model.Parallel = 1
 	s.From = []Program{{Name: "mine.py", Slot: s.Slot, Origin: "me", Source: "def f(a, b, c, d):\n    return min(c, key=lambda j: d[a, j])"}}
 	o := evolve(t, s, parrot("def g(a, b, c, d):\n    return c[np.argmin(d[a, c])]"), 1)
-	if Summary(o.Failures) != "24 duplicate" || len(o.log.Scores) != 3+1 || o.Members[0].Origin != "me" || o.Members[0].Cost != 1 {
+	if o.Failures.String() != "24 duplicate" || len(o.log.Scores) != 3+1 || o.Members[0].Origin != "me" || o.Members[0].Cost != 1 {
 		t.Errorf("%+v with %d scores", o.Result, len(o.log.Scores))
 	}
 	if len(o.notices) != 1 || !strings.Contains(o.notices[0], "every member returns nodes") {

@@ -55,7 +55,7 @@ func Execute(ctx context.Context, evaluator eval.Evaluator, plan Plan, progress 
 	err := evaluator.Evaluate(ctx, tasks, func(i int, result eval.Result) {
 		if i == finished && !result.Interrupted {
 			finished++
-			c.Runs[runOf[i]].add(result, problem.Maximises(tasks[i].Instance))
+			c.Runs[runOf[i]].add(result, tasks[i].Instance)
 			progress(float64(finished) / float64(len(tasks)))
 		}
 	})
@@ -86,17 +86,15 @@ func (c *Comparison) schedule() (tasks []eval.Task, runOf []int) {
 }
 
 // add takes the result of one member. A run fails only if all its members do.
-func (r *Run) add(result eval.Result, maximise bool) {
+func (r *Run) add(result eval.Result, inst problem.Instance) {
 	r.Seconds += result.Seconds
 	switch {
-	case result.Status == eval.OK && (r.Cost == nil || better(result.Cost, *r.Cost, maximise)):
+	case result.Status == eval.OK && (r.Cost == nil || problem.Better(inst, result.Cost, *r.Cost)):
 		r.Status, r.Error, r.Cost = eval.OK, "", &result.Cost
 	case r.Status == "":
 		r.Status, r.Error = result.Status, result.Error
 	}
 }
-
-func better(a, b float64, maximise bool) bool { return a != b && (a > b) == maximise }
 
 func (c *Comparison) runsPerInstance() int { return len(c.Seeds) * len(c.Contenders) }
 
@@ -111,7 +109,7 @@ func (c *Comparison) measureGaps(instance int) {
 	if !known {
 		c.Unreferenced++
 		for _, r := range runs {
-			if r.Cost != nil && (!known || better(*r.Cost, reference, problem.Maximises(inst))) {
+			if r.Cost != nil && (!known || problem.Better(inst, *r.Cost, reference)) {
 				reference, known = *r.Cost, true
 			}
 		}
@@ -122,7 +120,7 @@ func (c *Comparison) measureGaps(instance int) {
 		}
 		// Above a reference of 0 there is no percentage, and each unit of cost counts as 100%.
 		gap := 100 * math.Abs(*r.Cost-reference) / cmp.Or(math.Abs(reference), 1)
-		if better(*r.Cost, reference, problem.Maximises(inst)) {
+		if problem.Better(inst, *r.Cost, reference) {
 			gap = -gap
 		}
 		runs[i].Gap = &gap
