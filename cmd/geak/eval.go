@@ -19,7 +19,7 @@ type evalCmd struct {
 	Program   string   `arg:"" help:"A heuristic, mutator, operator or portfolio: a file or std:NAME."`
 	Instances []string `arg:"" optional:"" name:"instance" help:"Files, folders, FILE#NAME or SPECs (default: a built-in generated set)."`
 	slotFlag
-	Fuel      positive `placeholder:"N" help:"The work that the program may do in one solve, in units of about a nanosecond (default: 1e9 up to n = 200, growing with n²)."`
+	Fuel      positive `placeholder:"N" help:"The work that the program may do in one solve, in units of about a nanosecond (default: 1e9 up to n = 200, growing with n²; for an operator, at least 2e9)."`
 	Runs      positive `placeholder:"N" help:"Runs on each instance, with the seeds from --seed upward (default: 1)."`
 	Reference bool     `help:"Where no best cost is known, take the reference solver's, so that there is a gap."`
 	saveFlags

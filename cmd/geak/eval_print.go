@@ -147,6 +147,9 @@ func (p *evalPrinter) tellFailure(task eval.Task, result eval.Result) {
 		return
 	}
 	p.told[key] = true
+	if result.Status == eval.OutOfFuel {
+		result.Error += " (--fuel N sets the limit)"
+	}
 	lines := strings.Split(diag.PlainLines(p.program.Text), "\n")
 	if result.Line < 1 || result.Line > len(lines) {
 		notef("%s: %s on %s: %s", p.program.Name, result.Status, task.Instance.Name(), result.Error)

@@ -24,19 +24,25 @@ type Trial struct {
 // Try calls an operator once, on a solution that the seed draws. With fuel 0 it has the
 // allowance that it would have in a search. The operator's failure is an *interp.Error.
 func Try(program *compile.Program, inst problem.Instance, seed uint64, fuel int64) (Trial, error) {
-	return try(&Operator{Program: program}, inst, seed, fuel, nil)
+	return try(&Operator{Program: program}, inst, seed, trialBudget{fuel: fuel})
 }
 
-func try(op *Operator, inst problem.Instance, seed uint64, fuel int64, stop func() bool) (trial Trial, err error) {
+type trialBudget struct {
+	fuel      int64 // 0: the search's allowance, or leastFuel if that is more
+	leastFuel int64
+	stop      func() bool
+}
+
+func try(op *Operator, inst problem.Instance, seed uint64, budget trialBudget) (trial Trial, err error) {
 	bindable, err := binding.For(inst)
 	if err != nil {
 		return trial, err
 	}
-	s := NewSearch(bindable, Budget{Stop: stop}, seed)
+	s := NewSearch(bindable, Budget{Stop: budget.stop}, seed)
 	aborted := binding.Guard(func() {
 		s.Start()
 		trial.Start, trial.Before = s.binding.Decode(s.Solution()), s.Cost()
-		err = s.Apply(op, cmp.Or(fuel, s.allowance))
+		err = s.Apply(op, cmp.Or(budget.fuel, max(s.allowance, budget.leastFuel)))
 		trial.Solution, trial.After = s.binding.Decode(s.Solution()), s.Cost()
 	})
 	trial.Fuel = s.Fuel()
@@ -51,8 +57,12 @@ func try(op *Operator, inst problem.Instance, seed uint64, fuel int64, stop func
 // Job is the eval.Job that tries an operator. Its result's Detail is a Trial.
 type Job struct {
 	Source string
-	Fuel   int64 // 0: the allowance that a search gives
+	Fuel   int64 // 0: the allowance that a search gives, and at least wholeDescent
 }
+
+// wholeDescent lets an operator that evaluates every candidate in full finish on a small instance.
+// A search needs no such allowance, since it interrupts a descent and keeps its gain.
+const wholeDescent = 2e9
 
 func init() { eval.Register[Job]() }
 
@@ -80,7 +90,7 @@ func (j *Job) Run(ctx context.Context, w *eval.Worker, inst problem.Instance, se
 		return eval.Failed(err)
 	}
 	var printed strings.Builder
-	trial, err := try(&Operator{Program: program, Print: &printed}, inst, seed, j.Fuel, eval.Stop(ctx))
+	trial, err := try(&Operator{Program: program, Print: &printed}, inst, seed, trialBudget{j.Fuel, wholeDescent, eval.Stop(ctx)})
 	if err == nil {
 		trial.Before, err = inst.Cost(trial.Start)
 	}
