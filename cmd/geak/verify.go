@@ -30,7 +30,7 @@ type verdict struct {
 
 func (c *verifyCmd) Run(ctx context.Context) error {
 	defer exitOnInterrupt(ctx)()
-	inst, err := load.One(c.Instance, c.loadOptions(load.Options{Seed: c.Seed, FixedEdges: true}))
+	inst, err := load.One(c.Instance, c.loadOptions(load.Options{Seed: c.Seed, FixedEdges: true, Judged: c.Solution}))
 	if errors.Is(err, load.ErrSpec) {
 		return usageError{err}
 	} else if err != nil {

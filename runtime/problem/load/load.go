@@ -27,6 +27,8 @@ type Options struct {
 	Kinds []string
 	// FixedEdges admits a TSP with fixed edges, which can be checked but not solved.
 	FixedEdges bool
+	// Judged is a solution file that is being verified, and so is no evidence of the best cost.
+	Judged string
 	// Note, if set, hears of what a file asks for and geak does not act on.
 	Note func(*Error)
 }

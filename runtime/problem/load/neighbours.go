@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -12,32 +13,42 @@ import (
 	"geak/runtime/problem/files"
 )
 
-// setFromNeighbours takes the best known cost from the files beside an instance: a list, or else
-// a solution that is valid and costs what it states.
+// setFromNeighbours reports whether the files beside an instance describe it, and takes its best
+// known cost from them: from a list, or else a solution that is valid and costs what it states.
 func (l *loader) setFromNeighbours(path string, inst problem.Instance) bool {
 	dir := filepath.Dir(path)
-	cost, found := l.listedCost(dir, inst)
-	if !found {
-		cost, found = l.listedCost(filepath.Join(dir, ".."), inst)
+	for _, folder := range []string{dir, filepath.Join(dir, "..")} {
+		if cost, found := l.listedCost(folder, inst); found {
+			inst.SetBestKnown(cost)
+			return true
+		}
 	}
-	if !found {
-		cost, found = solutionCost(filepath.Join(dir, inst.Name()), inst)
-	}
-	if found {
+	solution := filepath.Join(dir, inst.Name()+solutionExt(inst))
+	cost, found := solutionCost(solution, inst)
+	if found && !sameFile(solution, l.Judged) {
 		inst.SetBestKnown(cost)
 	}
 	return found
 }
 
-func solutionCost(stem string, inst problem.Instance) (float64, bool) {
-	ext := ".sol"
+func solutionExt(inst problem.Instance) string {
 	switch inst.Kind() {
 	case problem.KindTSP:
-		ext = ".opt.tour"
+		return ".opt.tour"
 	case problem.KindQAP:
-		ext = ".sln"
+		return ".sln"
 	}
-	claim, err := files.ReadSolution(inst, stem+ext)
+	return ".sol"
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+func solutionCost(path string, inst problem.Instance) (float64, bool) {
+	claim, err := files.ReadSolution(inst, path)
 	if err != nil {
 		return 0, false
 	}
