@@ -79,13 +79,15 @@ func dedent(lines []string) string {
 	if first < 0 {
 		return ""
 	}
-	margin := lines[first][:len(lines[first])-len(strings.TrimLeft(lines[first], " \t"))]
+	margin := marginOf(lines[first])
 	var text strings.Builder
 	for _, line := range lines[first:] {
 		text.WriteString(strings.TrimPrefix(line, margin) + "\n")
 	}
 	return strings.TrimRight(text.String(), " \t\n") + "\n"
 }
+
+func marginOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
 // extractProgram returns the code of a reply, or "" if it defines no function, and the description beside it.
 func extractProgram(a answer) (code, description string) {
@@ -105,7 +107,7 @@ func joinBlocks(blocks []string) string {
 	code := ""
 	var defined []string
 	for _, block := range slices.Backward(blocks[max(0, len(blocks)-maxBlocks):]) {
-		block = withoutMain(block)
+		block = withoutDemonstrations(block)
 		names := definedNames(block)
 		redefined := slices.ContainsFunc(names, func(name string) bool { return slices.Contains(defined, name) })
 		called := slices.ContainsFunc(names, func(name string) bool { return strings.Contains(code, name+"(") })
@@ -131,10 +133,29 @@ func definedNames(block string) (names []string) {
 	return names
 }
 
-// withoutMain drops the demonstration that models like to append.
-func withoutMain(block string) string {
-	code, _, _ := strings.Cut(block, "\nif __name__ ==")
-	return strings.TrimRight(code, " \t\n") + "\n"
+// withoutDemonstrations drops what models like to append to show their function at work: it would be taken
+// for the entry, since nothing calls it.
+func withoutDemonstrations(block string) string {
+	var code strings.Builder
+	dropping := false
+	for line := range strings.Lines(block) {
+		if !continuesBlock(line) {
+			dropping = startsDemonstration(line)
+		}
+		if !dropping {
+			code.WriteString(line)
+		}
+	}
+	return strings.TrimRight(code.String(), " \t\n") + "\n"
+}
+
+func startsDemonstration(line string) bool {
+	rest, isDef := strings.CutPrefix(line, "def ")
+	name, parameters, _ := strings.Cut(rest, "(")
+	return strings.HasPrefix(line, "if __name__ ==") ||
+		isDef && strings.HasPrefix(parameters, ")") && slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
+			return word == "main" || word == "test" || word == "demo" || word == "example"
+		})
 }
 
 // cutBareCode finds code that has no fence: from the first line that looks like a statement to the first
@@ -142,18 +163,26 @@ func withoutMain(block string) string {
 func cutBareCode(text string) (code, prose string) {
 	lines := strings.Split(text, "\n")
 	start := slices.IndexFunc(lines, isStatement)
+	if start < 0 { // Markdown also marks code by indenting it
+		start = slices.IndexFunc(lines, func(line string) bool { return isStatement(strings.TrimLeft(line, " \t")) })
+	}
 	if start < 0 {
 		return "", text
 	}
-	end := start
+	end, margin := start, marginOf(lines[start])
 	for quoted := false; end < len(lines); end++ {
-		line := lines[end]
-		if !quoted && line != "" && !strings.ContainsAny(line[:1], " \t#)]}") && !isStatement(line) {
+		line := strings.TrimPrefix(lines[end], margin)
+		if !quoted && !continuesBlock(line) && !isStatement(line) {
 			break
 		}
 		quoted = quoted != (strings.Count(line, `"""`)%2 == 1)
 	}
 	return dedent(lines[start:end]), strings.Join(slices.Concat(lines[:start], lines[end:]), "\n")
+}
+
+// continuesBlock reports whether a line belongs to the top-level statement above it.
+func continuesBlock(line string) bool {
+	return line == "" || strings.ContainsAny(line[:1], " \t\n#)]}")
 }
 
 func isStatement(line string) bool {
