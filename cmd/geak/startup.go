@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"geak/lang/syntax"
 )
@@ -23,10 +24,11 @@ func warmUp() {
 func interruptible() context.Context {
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
-		defer cancel()
-		signalled, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-		defer stop()
+		signalled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		<-signalled.Done()
+		cancel()
+		// timeout(1) signals a process and then its group, which is no second Ctrl-C.
+		time.AfterFunc(100*time.Millisecond, stop)
 	}()
 	return ctx
 }
