@@ -62,13 +62,14 @@ func rankConstructions(s *snapshot.Snapshot, batch *evidence, trails [][]trail) 
 			if t.Entry == nil {
 				continue
 			}
-			standing := 0.0
+			rank := 0.0
 			for _, other := range ants {
-				standing += (oneIf(t.Cost < other.Cost) + oneIf(t.Cost <= other.Cost)) / float64(2*len(ants))
+				rank += (oneIf(t.Cost < other.Cost) + oneIf(t.Cost <= other.Cost)) / float64(2*len(ants))
 			}
-			edge, op, deposit := t.Entry[0], t.Entry[1], tally{Reward: standing * standing, Effort: 1}
-			if batch.Edges[edge] = batch.Edges[edge].plus(deposit, 1); s.Schema.Roles[s.Operators[op].Role].Phase == snapshot.Restart {
-				batch.Operators[op] = batch.Operators[op].plus(deposit, 1)
+			edge, op, earned := t.Entry[0], t.Entry[1], tally{Reward: rank * rank, Effort: 1}
+			batch.Edges[edge] = batch.Edges[edge].plus(earned, 1)
+			if s.Schema.Roles[s.Operators[op].Role].Phase == snapshot.Restart {
+				batch.Operators[op] = batch.Operators[op].plus(earned, 1)
 			}
 		}
 	}

@@ -28,7 +28,7 @@ func (l *learner) evolveHybrid(ctx context.Context) error {
 	best, start, dearest := base, l.tokens, 0
 	bestGap, result, err := l.measureAlone(ctx, "hybrid0", base)
 	history := []verdict{judged(base, result)}
-	for step := 1; err == nil && step <= l.Hybrid.Steps && !l.spent; step++ {
+	for step := 1; err == nil && step <= l.Hybrid.Steps && !l.outOfTokens; step++ {
 		if l.Model.Tokens > 0 && float64(l.tokens-start+dearest) > l.Hybrid.Share*float64(l.Model.Tokens) {
 			break
 		}

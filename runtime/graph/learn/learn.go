@@ -46,17 +46,17 @@ type learner struct {
 	journal           *journal.Journal
 	writer            *synth.Writer
 
-	graph    *snapshot.Snapshot
-	colony   colony
-	round    int
-	steps    int // iterations so far
-	searches int
-	tokens   int
-	failures journal.Tally
-	spent    bool       // the token budget pays for no more
-	best     []*float64 // the best cost seen on each instance
-	treated  []int      // how many operators each role has been asked for
-	verdicts []verdict  // on operators that have left the pool
+	graph       *snapshot.Snapshot
+	colony      colony
+	round       int
+	steps       int // iterations so far
+	searches    int
+	tokens      int
+	failures    journal.Tally
+	outOfTokens bool
+	best        []*float64 // the best cost seen on each instance
+	treated     []int      // how many operators each role has been asked for
+	verdicts    []verdict  // on operators that have left the pool
 }
 
 // Run learns in a folder that Create made, or goes on from where an earlier Run stopped.
@@ -91,7 +91,7 @@ func (l *learner) begin(context.Context) error {
 		}
 	}
 	if !l.writer.ReadsPrompts() && (l.Rounds > 0 || l.Hybrid.Role != "") {
-		l.tell("operators are written by the built-in synthesizer, which is no LLM")
+		l.notify("operators are written by the built-in synthesizer, which is no LLM")
 	}
 	const maxNamed = 6
 	if len(names) > maxNamed {
@@ -114,11 +114,11 @@ func (l *learner) save(key string) error {
 // refine is the loop of the paper's Algorithm 1: train, find the weak roles, write operators for them.
 func (l *learner) refine(ctx context.Context) error {
 	for l.round < l.Rounds {
-		if err := l.train(ctx); err != nil || l.spent {
+		if err := l.train(ctx); err != nil || l.outOfTokens {
 			return err
 		}
 		weak := l.weakRoles()
-		if err := l.writeOperators(ctx, weak); err != nil || l.spent || len(weak) == 0 {
+		if err := l.writeOperators(ctx, weak); err != nil || l.outOfTokens || len(weak) == 0 {
 			return err
 		}
 	}
@@ -143,7 +143,7 @@ func (l *learner) finish(ctx context.Context) (*Result, error) {
 		Rules: len(l.graph.Rules), Tokens: l.tokens, Gap: stats.Mean(learned), UniformGap: stats.Mean(uniform),
 		Failures: append(journal.Tally{}, l.failures...), Reason: "rounds",
 	}
-	if l.spent {
+	if l.outOfTokens {
 		result.Reason = "tokens"
 	}
 	if err := l.journal.Add(journal.Record{End: &journal.End{Document: SnapshotFile, Reason: result.Reason}}); err != nil {
@@ -166,7 +166,7 @@ func (l *learner) collect(job *synth.Job, c journal.Candidate) (synth.Draft, err
 	return draft, l.journal.Add(journal.Record{Candidate: &c})
 }
 
-func (l *learner) tell(format string, args ...any) {
+func (l *learner) notify(format string, args ...any) {
 	if l.Notify != nil {
 		l.Notify(fmt.Sprintf(format, args...))
 	}

@@ -109,7 +109,7 @@ func (l *learner) ranking(role int) (ranked []verdict) {
 	slices.SortStableFunc(own, func(a, b int) int { return cmp.Compare(l.graph.Operators[b].Pheromone, l.graph.Operators[a].Pheromone) })
 	for _, i := range own {
 		if op := l.graph.Operators[i]; op.Uses > 0 {
-			ranked = append(ranked, judged(op, fmt.Sprintf("%.0f%% of the best gain for its cost", 100*op.Pheromone)))
+			ranked = append(ranked, judged(op, shareOfBest(op.Pheromone)))
 		}
 	}
 	gone := slices.DeleteFunc(slices.Clone(l.verdicts), func(v verdict) bool { return v.role != role })
@@ -143,7 +143,7 @@ func (l *learner) order(ctx context.Context, id, template string, role int, pare
 		Check:   func(ctx context.Context, code string) error { return l.checkOperator(ctx, pool, role, code) },
 	})
 	if errors.Is(err, synth.ErrBudget) {
-		l.spent = true
+		l.outOfTokens = true
 		return nil, nil
 	}
 	candidate := journal.Candidate{ID: id, Slot: prompt.Role.Name, Phase: l.round, Operation: template, Parents: []string{parent.Name()}}
@@ -157,7 +157,7 @@ func (l *learner) receive(o *order) (*snapshot.Operator, error) {
 		return nil, err
 	}
 	if draft.Status != journal.OK {
-		l.tell("%s for %s: %s: %s", o.candidate.ID, o.candidate.Slot, draft.Status, firstLine(draft.Failure))
+		l.notify("%s for %s: %s: %s", o.candidate.ID, o.candidate.Slot, draft.Status, firstLine(draft.Failure))
 		return nil, nil
 	}
 	op, err := adopt(l.graph, o.role, draft.Source)
@@ -172,7 +172,7 @@ func (l *learner) admit(op snapshot.Operator) {
 		op.Pheromone = max(op.Pheromone, l.graph.Operators[i].Pheromone)
 	}
 	l.graph.Operators = append(l.graph.Operators, op)
-	l.tell("%s joins %s, from %s", op.Name(), l.graph.Schema.RoleName(op.Role), op.Origin)
+	l.notify("%s joins %s, from %s", op.Name(), l.graph.Schema.RoleName(op.Role), op.Origin)
 }
 
 func firstLine(text string) string {

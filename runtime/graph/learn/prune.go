@@ -22,12 +22,8 @@ const (
 func (l *learner) prune(tallies []tally, failures []graph.Failure) error {
 	s, reasons := l.graph, map[int]string{}
 	for i, op := range s.Operators {
-		if t := tallies[i]; op.Origin == snapshot.BaseOrigin || t.Uses < fairTrial {
-			continue
-		} else if t.Changes == 0 {
-			reasons[i] = "it never changed the cost"
-		} else if share := standing(tallies, i, s.OperatorsOf(op.Role)); share < useless {
-			reasons[i] = fmt.Sprintf("%.0f%% of the best gain for its cost", 100*share)
+		if op.Origin != snapshot.BaseOrigin {
+			reasons[i] = uselessness(tallies, i, s.OperatorsOf(op.Role))
 		}
 	}
 	failed := map[int]bool{}
@@ -46,8 +42,25 @@ func (l *learner) prune(tallies []tally, failures []graph.Failure) error {
 			continue
 		}
 		gone[op.Name()], l.verdicts = true, append(l.verdicts, judged(op, "dropped: "+reasons[i]))
-		l.tell("%s leaves %s: %s", op.Name(), s.Schema.RoleName(op.Role), reasons[i])
+		l.notify("%s leaves %s: %s", op.Name(), s.Schema.RoleName(op.Role), reasons[i])
 	}
 	s.Operators = slices.DeleteFunc(s.Operators, func(op snapshot.Operator) bool { return gone[op.Name()] })
 	return nil
+}
+
+// uselessness says why an operator is useless beside the others of its role, or is "".
+func uselessness(tallies []tally, i int, rivals []int) string {
+	switch share := standing(tallies, i, rivals); {
+	case tallies[i].Uses < fairTrial:
+		return ""
+	case tallies[i].Changes == 0:
+		return "it never changed the cost"
+	case share < useless:
+		return shareOfBest(share)
+	}
+	return ""
+}
+
+func shareOfBest(share float64) string {
+	return fmt.Sprintf("%.0f%% of the best gain for its cost", 100*share)
 }

@@ -28,7 +28,7 @@ func (l *learner) race(ctx context.Context) error {
 			return err
 		}
 		if l.graph.Thresholds[i].Value = value; value != t.Value {
-			l.tell("threshold %s: %g in place of %g", t.Name, value, t.Value)
+			l.notify("threshold %s: %g in place of %g", t.Name, value, t.Value)
 		}
 	}
 	return nil

@@ -64,8 +64,8 @@ func (l *learner) proposeTopology(ctx context.Context) error {
 			return err
 		},
 	})
-	if l.spent = errors.Is(err, synth.ErrBudget); l.spent {
-		l.tell("the tokens do not pay for a topology, so the schema's is used")
+	if l.outOfTokens = errors.Is(err, synth.ErrBudget); l.outOfTokens {
+		l.notify("the tokens do not pay for a topology, so the schema's is used")
 		return nil
 	} else if err != nil {
 		return err
@@ -75,13 +75,13 @@ func (l *learner) proposeTopology(ctx context.Context) error {
 		return err
 	}
 	if draft.Status != journal.OK {
-		l.tell("no valid topology came, so the schema's is used: %s", firstLine(draft.Failure))
+		l.notify("no valid topology came, so the schema's is used: %s", firstLine(draft.Failure))
 		return nil
 	}
 	if l.graph, err = withWholeTopology(start, draft.Source); err != nil {
 		return err
 	}
-	l.tell("topology: %d edges from %s", len(l.graph.Edges), draft.Origin)
+	l.notify("topology: %d edges from %s", len(l.graph.Edges), draft.Origin)
 	return l.completeTopology(ctx, start.Edges)
 }
 
@@ -100,7 +100,7 @@ func (l *learner) completeTopology(ctx context.Context, allowed []snapshot.Edge)
 	}
 	with, _, err := l.measure(ctx, "topology/complete", complete, 0)
 	if err == nil && chanceAhead(with, without) < raceLevel {
-		l.tell("topology: the %d edges that it leaves out join at weight %g, since they bring the mean gap from %.3f%% to %.3f%%",
+		l.notify("topology: the %d edges that it leaves out join at weight %g, since they bring the mean gap from %.3f%% to %.3f%%",
 			len(complete.Edges)-len(l.graph.Edges), snapshot.MinWeight, stats.Mean(without), stats.Mean(with))
 		l.graph = complete
 	}

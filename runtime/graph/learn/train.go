@@ -52,7 +52,7 @@ func (l *learner) train(ctx context.Context) error {
 	if err := l.colony.mineRules(l.graph); err != nil {
 		return err
 	}
-	l.tell("round %d: mean gap %.3f%%, %d operators, %d rules, %d tokens", l.round, stats.Mean(gaps), len(l.graph.Operators), len(l.graph.Rules), l.tokens)
+	l.notify("round %d: mean gap %.3f%%, %d operators, %d rules, %d tokens", l.round, stats.Mean(gaps), len(l.graph.Operators), len(l.graph.Rules), l.tokens)
 	return l.save(fmt.Sprint(l.round))
 }
 

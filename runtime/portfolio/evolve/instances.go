@@ -184,7 +184,7 @@ func (r *run) recordGenerated(ctx context.Context, made, added []*generated) err
 			continue
 		}
 		inst := g.instance()
-		record := r.record(inst, journal.Generated)
+		record := r.instanceRecord(inst, journal.Generated)
 		record.Mutator, record.Base, record.Reference, record.Potential = g.mutator, g.base.Name(), g.Reference, &g.Gain
 		if strings.HasSuffix(r.Slot, ".aco") && r.method.instances != evolvedByGap && slices.Contains(added, g) {
 			control, err := r.potential(ctx, inst, g.Gain.Cost, 0)
@@ -200,7 +200,7 @@ func (r *run) recordGenerated(ctx context.Context, made, added []*generated) err
 	return nil
 }
 
-func (r *run) record(inst problem.Instance, use journal.Use) *journal.Instance {
+func (r *run) instanceRecord(inst problem.Instance, use journal.Use) *journal.Instance {
 	record := &journal.Instance{Name: inst.Name(), Use: use, Phase: r.phase, Scale: problem.MetricOf(inst).Scale()}
 	record.Reference, _ = inst.BestKnown()
 	for _, x := range problem.MetricOf(inst).Coordinates() {

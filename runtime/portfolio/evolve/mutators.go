@@ -109,7 +109,7 @@ func (s *mutatorStage) commit(c *candidate) error {
 	if err := s.enter(c); err != nil {
 		return err
 	}
-	s.report(true)
+	s.showProgress(true)
 	return nil
 }
 

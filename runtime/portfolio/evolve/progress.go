@@ -59,7 +59,7 @@ func (r *run) step(added []string) error {
 		}
 		step.Initial = portfolio.Performance(costs...)
 	}
-	r.report(false)
+	r.showProgress(false)
 	r.steps++
 	return r.journal.Add(journal.Record{Step: step})
 }
@@ -71,7 +71,7 @@ func idsOf(candidates []*candidate) (ids []string) {
 	return ids
 }
 
-func (r *run) report(mutating bool) {
+func (r *run) showProgress(mutating bool) {
 	if r.Progress != nil {
 		r.Progress(Progress{
 			Phase: r.phase + 1, Phases: r.Phases, Mutating: mutating, Evaluations: r.evaluations, Budget: r.Evaluations,

@@ -43,8 +43,8 @@ func show(c *candidate) shown {
 	return shown{Description: c.Description, Source: c.Source, Fitness: c.Fitness}
 }
 
-// describe completes a proposal's prompt.
-func (r *run) describe(p *proposal, slot *slot, number int) {
+// completePrompt adds what a strategy cannot know.
+func (r *run) completePrompt(p *proposal, slot *slot, number int) {
 	q := &p.prompt
 	q.Slot, q.Operation, q.Number, q.Instances = slot.Name, p.operation, number, len(r.training)
 	q.Perturbed = r.Phases > 1 && r.method.instances != evolvedByGap

@@ -58,14 +58,14 @@ func (r *run) conclude(ctx context.Context) (*Result, error) {
 		Reason: "evaluations", Evaluations: r.evaluations, Tokens: r.writer.Spent(), Failures: append(journal.Tally{}, r.failures...),
 		Instances: len(r.training),
 	}
-	if r.broke {
+	if r.outOfTokens {
 		result.Reason = "tokens"
 	}
 	for _, c := range r.members {
 		result.Members = append(result.Members, Member{c.ID, c.Origin, c.Description, c.Fitness, wins(c, r.members)})
 	}
 	var err error
-	if result.HeldOut, err = r.test(ctx); err != nil {
+	if result.HeldOut, err = r.testHeldOut(ctx); err != nil {
 		return nil, err
 	}
 	result.Gap = meanGap(result.HeldOut)
@@ -104,8 +104,8 @@ func (r *run) save() error {
 	return r.journal.WriteFile(Document, []byte(text))
 }
 
-// test runs the members on the held-out instances, with no less fuel than `geak eval` gives them.
-func (r *run) test(ctx context.Context) ([]HeldOut, error) {
+// testHeldOut runs the members on the held-out instances, with no less fuel than `geak eval` gives them.
+func (r *run) testHeldOut(ctx context.Context) ([]HeldOut, error) {
 	references, err := journal.Memo(r.journal, "held-out references", func() ([]float64, error) {
 		return r.references(ctx, reference.Thorough, r.heldOut...)
 	})
@@ -114,7 +114,7 @@ func (r *run) test(ctx context.Context) ([]HeldOut, error) {
 	}
 	rows := make([]HeldOut, len(r.heldOut))
 	for x, inst := range r.heldOut {
-		record := r.record(inst, journal.HeldOut)
+		record := r.instanceRecord(inst, journal.HeldOut)
 		record.Reference = references[x]
 		if err := r.journal.Add(journal.Record{Instance: record}); err != nil {
 			return nil, err
@@ -161,7 +161,7 @@ func meanGap(rows []HeldOut) *float64 {
 var ErrNothingWorks = errors.New("no program worked")
 
 func (r *run) nothingWorks() error {
-	if len(r.failures) == 0 && r.broke {
+	if len(r.failures) == 0 && r.outOfTokens {
 		return fmt.Errorf("%w: a budget of %d tokens does not pay for one prompt and its reply", ErrNothingWorks, r.Model.Tokens)
 	}
 	var examples strings.Builder

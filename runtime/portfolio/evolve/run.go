@@ -41,8 +41,8 @@ type run struct {
 	journal *journal.Journal
 
 	writer, polisher *synth.Writer
-	broke            bool // the token budget is spent
-	tokenShare       int  // once so many tokens are taken in, the present phase starts nothing more
+	outOfTokens      bool
+	tokenShare       int // once so many tokens are taken in, the present phase starts nothing more
 	random           rng.Stream
 	running          sync.WaitGroup
 	abort            context.CancelCauseFunc
@@ -111,7 +111,7 @@ func (r *run) all(ctx context.Context, stored stored) (*Result, error) {
 	}
 	r.keep = r.replacing
 	strategy := withPolish(r.method.strategy(ctx, r), r)
-	for phase := 0; phase < r.Phases && !r.broke; phase++ {
+	for phase := 0; phase < r.Phases && !r.outOfTokens; phase++ {
 		if r.phase = phase; phase > 0 {
 			r.shareTokens(phase, phase)
 			if err := r.instancePhase(ctx); err != nil {
@@ -150,7 +150,7 @@ func (r *run) populate(ctx context.Context, heuristics *search) error {
 		if r.first = first.working; len(r.first) > 0 {
 			return nil
 		}
-		if count = min(r.Model.Parallel, r.Evaluations-r.evaluations); count == 0 || r.broke {
+		if count = min(r.Model.Parallel, r.Evaluations-r.evaluations); count == 0 || r.outOfTokens {
 			return r.nothingWorks()
 		}
 	}
@@ -167,7 +167,7 @@ func (r *run) takeInstances(ctx context.Context, stored stored) error {
 	}
 	r.initial = len(training)
 	for _, inst := range training {
-		if err := r.journal.Add(journal.Record{Instance: r.record(inst, journal.Training)}); err != nil {
+		if err := r.journal.Add(journal.Record{Instance: r.instanceRecord(inst, journal.Training)}); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,7 @@ type proposal struct {
 	parents   []*candidate // the better first
 	template  string
 	reflect   string // the template of a question to ask first; may be empty
-	prompt    prompt // the strategy fills in what the loop cannot know
+	prompt    prompt // the strategy starts it, and the loop completes it
 	place     int    // where in the strategy's population the child belongs: an island, a node
 
 	given  *Program // nothing is to be written: this is the program
@@ -69,7 +69,7 @@ type pending struct {
 func (s *search) explore(ctx context.Context, strategy strategy, count int) error {
 	for {
 		var p *proposal
-		if count > 0 && !s.broke && s.tokens <= s.tokenShare && len(s.window) < s.Model.Parallel {
+		if count > 0 && !s.outOfTokens && s.tokens <= s.tokenShare && len(s.window) < s.Model.Parallel {
 			p = strategy.propose(len(s.window) == 0)
 		}
 		var err error
@@ -94,7 +94,7 @@ func (s *search) start(ctx context.Context, p *proposal) error {
 	c := s.newCandidate(p)
 	draft, err := s.write(ctx, c)
 	if errors.Is(err, synth.ErrBudget) {
-		s.broke = true
+		s.outOfTokens = true
 		return nil
 	}
 	if err != nil {
@@ -133,7 +133,7 @@ func (s *search) write(ctx context.Context, c *candidate) (func() (synth.Draft, 
 			return draft, err
 		}, nil
 	}
-	s.describe(p, s.slot, s.count+1)
+	s.completePrompt(p, s.slot, s.count+1)
 	task := synth.Task{
 		ID: c.ID, Kind: p.kind, Slot: s.slot.Slot, Seed: rng.Derive(s.Seed, "write", rng.Hash(c.ID)),
 		Template: p.template, Data: &p.prompt, Check: check,
