@@ -87,14 +87,14 @@ func (f *fixture) mustRun(t testing.TB) interp.Result {
 	return result
 }
 
-func (f *fixture) mustFail(t *testing.T, status interp.Status) *interp.Error {
+func (f *fixture) mustFail(t *testing.T, status interp.Status) (line int) {
 	t.Helper()
 	_, err := f.Run()
 	var failure *interp.Error
 	if !errors.As(err, &failure) || failure.Status != status {
 		t.Fatalf("got %v, want %v", err, status)
 	}
-	return failure
+	return failure.Line
 }
 
 func TestMethodsSeeChoicesAndMarks(t *testing.T) {
@@ -144,9 +144,9 @@ func TestAStoppedRunIsRepeatedByItsFuel(t *testing.T) {
 	timed := load(t, endless, compile.Options{}, interp.Config{Stop: func() bool { polls++; return polls == 5 }})
 	stopped := timed.mustFail(t, interp.Stopped)
 	again := load(t, endless, compile.Options{}, interp.Config{Fuel: timed.FuelUsed()})
-	if out := again.mustFail(t, interp.OutOfFuel); out.Line != stopped.Line || !slices.Equal(again.list, timed.list) ||
+	if out := again.mustFail(t, interp.OutOfFuel); out != stopped || !slices.Equal(again.list, timed.list) ||
 		len(again.host.moves) != len(timed.host.moves) || again.FuelUsed() != timed.FuelUsed() {
-		t.Errorf("stopped at line %d after %d moves, but ran out at %d after %d", stopped.Line, len(timed.host.moves), out.Line, len(again.host.moves))
+		t.Errorf("stopped at line %d after %d moves, but ran out at %d after %d", stopped, len(timed.host.moves), out, len(again.host.moves))
 	}
 }
 
@@ -166,8 +166,8 @@ func TestTheCapIsOnLiveMemory(t *testing.T) {
 	const loop = "\nkept = []\nfor i in range(2000):\n m = d * i\n kept.append(%s)\nreturn float(len(kept))"
 	small := interp.Config{Memory: 1 << 20}
 	load(t, strings.Replace(loop, "%s", "m[0, 0]", 1), compile.Options{}, small).mustRun(t)
-	if failure := load(t, strings.Replace(loop, "%s", "m[0]", 1), compile.Options{}, small).mustFail(t, interp.OutOfMemory); failure.Line != 5 {
-		t.Errorf("failed at line %d", failure.Line)
+	if line := load(t, strings.Replace(loop, "%s", "m[0]", 1), compile.Options{}, small).mustFail(t, interp.OutOfMemory); line != 5 {
+		t.Errorf("failed at line %d", line)
 	}
 }
 

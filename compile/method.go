@@ -37,10 +37,13 @@ func (m *Method) lower(c *check.Call) *check.Value {
 	args := []*check.Value{c.Args[0]}
 	for i, param := range m.Params {
 		arg := c.Arg(i + 1)
+		if arg.IsIterator() {
+			arg = c.Stored(arg)
+		}
 		switch {
 		case param.Choices != nil:
 			arg = choice(c, arg, &param)
-		case !c.Fits(arg.Type, param.Type) && !(arg.IsIterator() && c.Fits(c.Stored(arg).Type, param.Type)):
+		case !c.Fits(arg.Type, param.Type):
 			c.Errorf("type-mismatch", "", "%s needs %s for %s, not %s", c.Name, param.Type, param.Name, arg.Type)
 		case m.Mutates && i == 0 && arg.Kind() != param.Type.Kind:
 			c.Errorf("type-mismatch", "", "%s changes %s in place, so it must be %s, not %s", c.Name, param.Name, param.Type, arg.Type)

@@ -11,7 +11,7 @@ var scalarNatives = []Native{
 func (c *Call) exact(op Opcode, left, right Word) Word {
 	a, b := int64(left), int64(right)
 	var result int64
-	overflow := false
+	var overflow bool
 	switch op {
 	case OpAddInt:
 		result = a + b

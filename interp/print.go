@@ -61,9 +61,10 @@ func (c *Call) spell(out *strings.Builder, t *types.Type, w Word) {
 
 func (c *Call) spellItems(out *strings.Builder, t *types.Type, o *object, axis, at int) {
 	brackets := "[]"
-	if t.Kind == types.TupleKind {
+	switch t.Kind {
+	case types.TupleKind:
 		brackets = "()"
-	} else if t.Kind == types.SetKind || t.Kind == types.DictKind {
+	case types.SetKind, types.DictKind:
 		brackets = "{}"
 	}
 	out.WriteByte(brackets[0])
