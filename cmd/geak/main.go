@@ -13,6 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	_ "geak/cmd/geak/startup"
 	"geak/runtime/program"
 )
 
@@ -64,8 +65,6 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
-	prepareHeap()
-	go warmUp()
 	os.Exit(run(os.Args[1:]))
 }
 
