@@ -25,7 +25,7 @@ type checkCmd struct {
 	instanceFlags
 }
 
-// checkLine is what check finds of one argument.
+// checkLine is what check finds of one file.
 type checkLine struct {
 	File        string            `json:"file"`
 	OK          bool              `json:"ok"`
@@ -34,6 +34,8 @@ type checkLine struct {
 	Kind        string            `json:"kind,omitempty"`
 	Slot        string            `json:"slot,omitempty"`
 	Instances   []instanceSummary `json:"instances,omitempty"`
+
+	err error
 }
 
 type diagnosticLine struct {
@@ -59,55 +61,80 @@ func (c *checkCmd) Run(ctx context.Context) error {
 	}
 	defer exitOnInterrupt(ctx)()
 	var failed error
-	for _, arg := range withPrograms(c.Files) {
-		line := checkLine{File: arg}
-		err := c.check(&line)
-		if line.OK, line.Diagnostics = err == nil, diagnosticsOf(arg, err); err != nil {
-			failed = errReported
-		}
-		if !c.JSON {
-			line.print(err)
-		} else if err := printJSON(line); err != nil {
-			return err
+	for _, arg := range c.Files {
+		for _, line := range c.check(arg) {
+			if line.OK, line.Diagnostics = line.err == nil, diagnosticsOf(line.File, line.err); !line.OK {
+				failed = errReported
+			}
+			if !c.JSON {
+				line.print()
+			} else if err := printJSON(line); err != nil {
+				return err
+			}
 		}
 	}
 	return failed
 }
 
-// withPrograms puts the programs that a folder holds in its place. A folder without any is one of instances.
+// check gives a line for each file that an argument stands for.
+func (c *checkCmd) check(arg string) (lines []checkLine) {
+	if isProgram(arg) {
+		return []checkLine{c.checkProgram(arg)}
+	}
+	for _, path := range programsIn(arg) {
+		lines = append(lines, c.checkProgram(path))
+	}
+	hasPrograms := len(lines) > 0
+	return append(lines, slices.DeleteFunc(c.checkInstances(arg), func(line checkLine) bool {
+		return hasPrograms && line.File == arg // a folder of programs need hold no instance
+	})...)
+}
+
+// withPrograms puts the programs that a folder holds in its place.
 func withPrograms(args []string) (expanded []string) {
 	for _, arg := range args {
-		before := len(expanded)
-		_ = filepath.WalkDir(arg, func(path string, entry fs.DirEntry, err error) error { // check reports what cannot be read
-			if err == nil && !entry.IsDir() && hasProgramName(path) {
-				expanded = append(expanded, path)
-			}
-			return nil
-		})
-		if len(expanded) == before {
+		if paths := programsIn(arg); paths != nil {
+			expanded = append(expanded, paths...)
+		} else {
 			expanded = append(expanded, arg)
 		}
 	}
 	return expanded
 }
 
+func programsIn(folder string) (paths []string) {
+	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error { // the caller reports what cannot be read
+		if err == nil && !entry.IsDir() && hasProgramName(path) {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}
+
 func hasProgramName(path string) bool { return files.Ext(path) == ".gk" || files.Ext(path) == ".py" }
 
-func (c *checkCmd) check(line *checkLine) error {
-	if isProgram(line.File) {
-		p, err := runnable.Open(line.File, c.As)
-		if err == nil {
-			line.Kind, line.Slot = string(p.Kind), p.Slot
-		}
-		return err
+func (c *checkCmd) checkProgram(path string) checkLine {
+	p, err := runnable.Open(path, c.As)
+	if err != nil {
+		return checkLine{File: path, err: err}
 	}
+	return checkLine{File: path, Kind: string(p.Kind), Slot: p.Slot}
+}
+
+func (c *checkCmd) checkInstances(arg string) (lines []checkLine) {
+	var notes []string
 	opts := c.loadOptions(load.Options{Seed: c.Seed, FixedEdges: true})
-	opts.Note = func(note *load.Error) { line.Notes = append(line.Notes, note.Error()) }
-	instances, err := load.Instances([]string{line.File}, opts)
-	for _, inst := range instances {
-		line.Instances = append(line.Instances, summarise(inst))
+	opts.Note = func(note *load.Error) { notes = append(notes, note.Error()) }
+	opts.Each = func(path string, instances []problem.Instance, err error) {
+		line := checkLine{File: path, Notes: notes, err: err}
+		for _, inst := range instances {
+			line.Instances = append(line.Instances, summarise(inst))
+		}
+		lines, notes = append(lines, line), nil
 	}
-	return err
+	_, _ = load.Instances([]string{arg}, opts) // Each has heard all
+	return lines
 }
 
 // isProgram goes by the name or, for a file of another name, by whether it defines a function.
@@ -148,7 +175,7 @@ func diagnosticsOf(arg string, err error) []diagnosticLine {
 	return lines
 }
 
-func (line *checkLine) print(err error) {
+func (line *checkLine) print() {
 	for _, note := range line.Notes {
 		notef("geak: note: %s", note)
 	}
@@ -163,8 +190,8 @@ func (line *checkLine) print(err error) {
 		printf("%s", diag.Printable(text))
 	}
 	switch {
-	case err != nil:
-		printError(err)
+	case line.err != nil:
+		printError(line.err)
 	case line.Slot != "":
 		printf("%s: ok: %s for %s", line.File, line.Kind, line.Slot)
 	case line.Kind != "":

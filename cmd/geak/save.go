@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -36,23 +37,53 @@ func (f *saveFlags) makeFolders() error {
 
 // save writes an instance's files. Call it once for each instance.
 func (f *saveFlags) save(inst problem.Instance, solution problem.Solution) error {
-	var failures []error
-	write := func(dir, name string, text []byte, err error) {
-		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, name), text, 0o666)
-		}
-		failures = append(failures, err)
-	}
 	stem := f.newStem(inst.Name())
-	if f.Out != "" {
-		text, ext, err := files.FormatSolution(inst, solution)
-		write(f.Out, stem+ext, text, err)
+	return errors.Join(f.saveSolution(stem, inst, solution), f.savePicture(stem, inst, solution))
+}
+
+// saveSolution passes over the files that it may not replace, such as a published optimum.
+func (f *saveFlags) saveSolution(stem string, inst problem.Instance, solution problem.Solution) error {
+	if f.Out == "" {
+		return nil
 	}
-	if f.SVG != "" && svg.Draws(inst) {
-		text, err := svg.Solution(inst, solution)
-		write(f.SVG, stem+".svg", text, err)
+	text, ext, err := files.FormatSolution(inst, solution)
+	if err != nil {
+		return err
 	}
-	return errors.Join(failures...)
+	usual := filepath.Join(f.Out, stem+ext)
+	path := usual
+	for !mayReplace(path, text, inst, solution) {
+		path = filepath.Join(f.Out, f.newStem(stem)+ext)
+	}
+	if path != usual {
+		notef("geak: note: %s is kept, since the new solution does not improve on it; that goes to %s", usual, path)
+	}
+	return os.WriteFile(path, text, 0o666)
+}
+
+// mayReplace reports whether a path holds nothing, the very text, or a worse solution of the instance.
+func mayReplace(path string, text []byte, inst problem.Instance, solution problem.Solution) bool {
+	if old, err := os.ReadFile(path); err != nil || len(old) == 0 || bytes.Equal(old, text) {
+		return true // writing reports a path that cannot be used
+	}
+	claim, err := files.ReadSolution(inst, path)
+	if err != nil {
+		return false
+	}
+	old, err := inst.Cost(claim.Solution)
+	cost, _ := inst.Cost(solution) // it was formatted, so it is valid
+	return err == nil && claim.Agrees(old) && problem.Better(inst, cost, old)
+}
+
+func (f *saveFlags) savePicture(stem string, inst problem.Instance, solution problem.Solution) error {
+	if f.SVG == "" || !svg.Draws(inst) {
+		return nil
+	}
+	text, err := svg.Solution(inst, solution)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(f.SVG, stem+".svg"), text, 0o666)
 }
 
 // saveInstance writes what a mutator has made.

@@ -31,6 +31,8 @@ type Options struct {
 	Judged string
 	// Note, if set, hears of what a file asks for and geak does not act on.
 	Note func(*Error)
+	// Each, if set, hears what each file or Spec gave, or why it was refused.
+	Each func(path string, instances []problem.Instance, err error)
 }
 
 // Format reads the files of another kind of problem.
@@ -115,9 +117,12 @@ func (l *loader) argument(arg string) {
 
 func (l *loader) keep(path string, instances []problem.Instance, err error) {
 	if err != nil {
-		l.refusals = append(l.refusals, &Error{path, err})
-	} else {
-		l.instances = append(l.instances, instances...)
+		instances, err = nil, &Error{path, err}
+		l.refusals = append(l.refusals, err)
+	}
+	l.instances = append(l.instances, instances...)
+	if l.Each != nil {
+		l.Each(path, instances, err)
 	}
 }
 
