@@ -78,6 +78,9 @@ func TestFaults(t *testing.T) {
 		{header + path, `{"w": [[1]], "scale": null}`, "holds null"},
 		{header + path, `{"w": [[1]], "scales": 1}`, `the instance has "scales"`},
 		{header + path, `{"w": [[1]], "w": [[1]]}`, "given twice"},
+		{header + path, `{"scale": null, "w": [` + strings.Repeat("[?],", MaxSize) + `[?]]}`, "n is 100001"}, // found before all else
+		{header + path, `{"a\"]": "},", "w": [[1]] , "scale": null }`, "holds null"},
+		{header + path, `{"w": [[1]], "sca`, "not JSON"},
 		{header + path, `{"w": [], "scale": 1}`, "n is 0"},
 	} {
 		if _, err := solve(c.document, c.data); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -48,7 +48,7 @@ func (f Format) Read(path, fragment string) ([]problem.Instance, error) {
 	}
 	if f.Document == "" {
 		if f.Document, err = object.document(filepath.Dir(path)); err != nil {
-			return nil, err
+			return nil, cmp.Or(object.checkSyntax(), err)
 		}
 	}
 	source, err := program.Load(f.Document)
@@ -75,26 +75,11 @@ func (p *Problem) Instance(text string) (*Instance, error) {
 	return p.instance(object, p.Name)
 }
 
-// object is a JSON object whose values know their place in its text.
-type object struct {
-	text    string
-	entries map[string]entry
-}
-
-type entry struct {
-	raw    json.RawMessage
-	offset int
-}
-
-func (o *object) errorAt(offset int, format string, args ...any) error {
-	return &files.Error{Line: 1 + strings.Count(o.text[:min(offset, len(o.text))], "\n"), Message: fmt.Sprintf(format, args...)}
-}
-
 // document is the path of the problem's document that an instance in a folder names.
 func (o *object) document(folder string) (string, error) {
 	var path string
 	e := o.entries[problemKey]
-	if json.Unmarshal(e.raw, &path) != nil || path == "" {
+	if json.Unmarshal([]byte(e.raw), &path) != nil || path == "" {
 		return "", fmt.Errorf(`the instance does not name its problem's document: add "%s": "FILE.gk" to it, or give --problem FILE.gk`, problemKey)
 	}
 	if path = filepath.FromSlash(path); !filepath.IsAbs(path) {
@@ -106,30 +91,34 @@ func (o *object) document(folder string) (string, error) {
 	return path, nil
 }
 
-func readObject(text string) (*object, error) {
-	o := &object{text: text, entries: map[string]entry{}}
-	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
-		return nil, o.errorAt(max(int(fault.Offset)-1, 0), "not JSON: %v", fault)
-	}
-	// The text is known to be JSON, so the decoder cannot fail on it.
-	decoder := json.NewDecoder(strings.NewReader(text))
-	if token, _ := decoder.Token(); token != json.Delim('{') {
-		return nil, o.errorAt(0, "an instance is one JSON object")
-	}
-	for decoder.More() {
-		token, _ := decoder.Token()
-		key, _ := token.(string)
-		if _, twice := o.entries[key]; twice {
-			return nil, o.errorAt(int(decoder.InputOffset()), "%.40q is given twice", key)
+// checkSize goes by the outline of the text, so that too large an instance is refused before it is read.
+func (p *Problem) checkSize(o *object) error {
+	for _, f := range p.fields {
+		e, given := o.entries[f.name]
+		size := 0.0
+		if depth := slices.Index(f.shape, p.size); given && depth >= 0 {
+			size = float64(firstLength(e.raw, depth))
+		} else if given && f.name == p.size {
+			size, _ = parseNumber(e.raw)
 		}
-		var raw json.RawMessage
-		_ = decoder.Decode(&raw)
-		o.entries[key] = entry{raw, int(decoder.InputOffset()) - len(raw)}
+		if size > MaxSize {
+			return p.sizeError(size)
+		}
 	}
-	return o, nil
+	return nil
+}
+
+func (p *Problem) sizeError(size float64) error {
+	return fmt.Errorf("%s is %.0f, and an instance orders 1 to %d elements", p.size, size, MaxSize)
 }
 
 func (p *Problem) instance(o *object, name string) (*Instance, error) {
+	if err := p.checkSize(o); err != nil {
+		return nil, err
+	}
+	if err := o.checkSyntax(); err != nil {
+		return nil, err
+	}
 	inst, lengths := &Instance{problem: p}, map[string]int{}
 	for _, f := range p.fields {
 		e, given := o.entries[f.name]
@@ -146,15 +135,15 @@ func (p *Problem) instance(o *object, name string) (*Instance, error) {
 		inst.values = append(inst.values, value{Ints: []int64{int64(lengths[name])}})
 	}
 	if inst.size = lengths[p.size]; inst.size < 1 || inst.size > MaxSize {
-		return nil, fmt.Errorf("%s is %d, and an instance orders 1 to %d elements", p.size, inst.size, MaxSize)
+		return nil, p.sizeError(float64(inst.size))
 	}
 	var stated string
-	if e, given := o.entries[nameKey]; given && json.Unmarshal(e.raw, &stated) != nil {
+	if e, given := o.entries[nameKey]; given && json.Unmarshal([]byte(e.raw), &stated) != nil {
 		return nil, o.errorAt(e.offset, "%s must be a string", nameKey)
 	}
 	inst.SetName(cmp.Or(stated, name))
 	var best *float64
-	if e, given := o.entries[bestKnownKey]; given && json.Unmarshal(e.raw, &best) != nil {
+	if e, given := o.entries[bestKnownKey]; given && json.Unmarshal([]byte(e.raw), &best) != nil {
 		return nil, o.errorAt(e.offset, "%s must be a number", bestKnownKey)
 	} else if best != nil {
 		inst.SetBestKnown(*best)
