@@ -1,6 +1,7 @@
 package backbone
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -64,8 +65,31 @@ func (h *Heuristic) newSolver(ctx context.Context, w *eval.Worker, inst problem.
 	if err := h.Settings.Validate(); err != nil {
 		return nil, err
 	}
+	if !isGreedy(h.Slot) {
+		if err := awaitMatrix(ctx, inst); err != nil {
+			return nil, err
+		}
+	}
 	r, err := h.load(ctx, w, inst, seed)
 	return &solver{run: r, buffers: buffersOf(w), settings: h.Settings.orDefault()}, err
+}
+
+// awaitMatrix builds a large distance matrix aside, since that can take a second and ctx may end first.
+func awaitMatrix(ctx context.Context, inst problem.Instance) error {
+	const large = 2000
+	if inst.Size() < large || problem.CheckMatrix(inst) != nil {
+		return nil
+	}
+	built := make(chan struct{})
+	go func() {
+		problem.MetricOf(inst).Scaled()
+		close(built)
+	}()
+	select {
+	case <-built:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
 }
 
 // solve perturbs the program's scores unless noise is nil. The seed is that of the ants.
@@ -73,7 +97,7 @@ func (s *solver) solve(ctx context.Context, seed uint64, noise *noise) (problem.
 	if isGreedy(s.slot) {
 		return s.builder.build(s.run, noise)
 	}
-	if err := s.scoreEdges(); err != nil {
+	if err := cmp.Or(s.scoreEdges(), ctx.Err()); err != nil {
 		return problem.Solution{}, err
 	}
 	scores := s.scores
@@ -84,7 +108,7 @@ func (s *solver) solve(ctx context.Context, seed uint64, noise *noise) (problem.
 	if s.slot == TSPGLS {
 		return s.search.Solve(ctx, s.metric, scores, s.settings.search()), nil
 	}
-	return s.colony.Solve(ctx, s.inst, scores, s.settings.colony(), rng.Derive(seed, "ants")), nil
+	return s.colony.Solve(ctx, s.inst, scores, s.settings.colony(), rng.Derive(seed, "ants"))
 }
 
 // scoreEdges calls the program, once for all solves. No backbone reads the matrix's diagonal.

@@ -1,6 +1,8 @@
 package aco
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -24,7 +26,8 @@ func TestAwkwardInstancesAndSettingsGiveValidSolutions(t *testing.T) {
 		for _, n := range []int{1, 2, 3, 16, 21} {
 			for _, inst := range problemtest.Instances(kind, n, 1) {
 				for _, s := range []Settings{{13, 20, 1, 1, 0.9}, {3, 400, 1, 5, 0.1}, {3, 20, 20, 20, 1}, {1, 5, 0, 0, 0}} {
-					if _, err := inst.Cost(c.Solve(t.Context(), inst, inverseDistances(inst), s, 1)); err != nil {
+					solution, failure := c.Solve(t.Context(), inst, inverseDistances(inst), s, 1)
+					if _, err := inst.Cost(solution); failure != nil || err != nil {
 						t.Errorf("%s %s with %v: %v", kind, inst.Name(), s, err)
 					}
 				}
@@ -41,7 +44,7 @@ func TestWeightsFollowThePlainUpdate(t *testing.T) {
 			for _, s := range []Settings{{4, 1, 1, 1, 0.5}, {4, 1, 1.5, 2, 0.9}} {
 				var c Colony
 				h := slices.Repeat([]float64{1, 2, 5, -1}, n*n)[:n*n]
-				c.Solve(t.Context(), inst, h, s, 1)
+				_, _ = c.Solve(t.Context(), inst, h, s, 1)
 				tau := slices.Repeat([]float64{1}, n*n)
 				for range 60 {
 					plainUpdate(&c, tau)
@@ -126,7 +129,7 @@ func TestPathsHaveTheirExactProbabilities(t *testing.T) {
 	for _, kind := range []string{problem.KindTSP, problem.KindCVRP} {
 		for _, inst := range problemtest.Instances(kind, n, 3) {
 			var c Colony
-			c.Solve(t.Context(), inst, h, Settings{ants, 1, 1, 1, 0.9}, 1)
+			_, _ = c.Solve(t.Context(), inst, h, Settings{ants, 1, 1, 1, 0.9}, 1)
 			counts, expected, start := map[string]float64{}, map[string]float64{}, 0
 			for _, end := range c.ends {
 				key := fmt.Sprint(c.steps[start:end])
@@ -148,7 +151,17 @@ func TestOnlyTheSolutionIsAllocated(t *testing.T) {
 	var c Colony
 	inst := problem.NewTSP("", problemtest.Metrics(50, 1)["scattered"])
 	h := inverseDistances(inst)
-	if n := testing.AllocsPerRun(2, func() { c.Solve(t.Context(), inst, h, Settings{30, 10, 1, 1, 0.9}, 1) }); n > 1 {
+	if n := testing.AllocsPerRun(2, func() { _, _ = c.Solve(t.Context(), inst, h, Settings{30, 10, 1, 1, 0.9}, 1) }); n > 1 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestCancellingStopsTheSetUp(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	var c Colony
+	inst := problemtest.Instances(problem.KindTSP, 20, 1)[0]
+	if _, err := c.Solve(ctx, inst, inverseDistances(inst), Settings{30, 10, 1, 1, 0.9}, 1); !errors.Is(err, context.Canceled) || slices.Max(c.appeal) > 0 {
+		t.Errorf("the trails were laid: %v", err)
 	}
 }

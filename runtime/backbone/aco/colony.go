@@ -4,7 +4,6 @@ package aco
 import (
 	"context"
 	"math"
-	"slices"
 
 	"geak/interp/rng"
 	"geak/runtime/problem"
@@ -35,12 +34,15 @@ type Colony struct {
 }
 
 // Solve returns the best solution that the ants found. inst is a TSP or a CVRP, and heuristic an
-// n × n matrix with no NaN off its diagonal. Once ctx ends, it stops after the present squad of ants.
-func (c *Colony) Solve(ctx context.Context, inst problem.Instance, heuristic []float64, settings Settings, seed uint64) problem.Solution {
+// n × n matrix with no NaN off its diagonal. Once ctx ends, it stops after the present squad of ants,
+// or fails if none has set out.
+func (c *Colony) Solve(ctx context.Context, inst problem.Instance, heuristic []float64, settings Settings, seed uint64) (problem.Solution, error) {
 	metric := problem.MetricOf(inst)
 	c.distances, c.random, c.bestLength = metric.Scaled(), rng.New(seed), math.Inf(1)
 	c.routes, _ = inst.(*problem.CVRP)
-	c.startTrails(metric.Size(), heuristic, settings)
+	if c.startTrails(ctx, metric.Size(), heuristic, settings); ctx.Err() != nil {
+		return problem.Solution{}, ctx.Err()
+	}
 	c.bothWays, c.floor = metric.Symmetric(), 1e-100 // which only keeps long runs from underflow
 	if c.routes != nil {
 		c.bothWays, c.floor = false, 1e-10
@@ -52,9 +54,9 @@ func (c *Colony) Solve(ctx context.Context, inst problem.Instance, heuristic []f
 		}
 	}
 	if c.routes != nil {
-		return problem.Solution{Rows: tour.Routes(c.best)}
+		return problem.Solution{Rows: tour.Routes(c.best)}, nil
 	}
-	return problem.Solution{Order: tour.FromZero(c.best[1:])}
+	return problem.Solution{Order: tour.FromZero(c.best[1:])}, nil
 }
 
 func (c *Colony) iterate(ctx context.Context) {
@@ -89,4 +91,10 @@ func (c *Colony) length(path []int32) float64 {
 	return length
 }
 
-func resize[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
+// resize leaves new memory untouched, which slices.Grow does not.
+func resize[T any](buffer []T, n int) []T {
+	if n > cap(buffer) {
+		return make([]T, n)
+	}
+	return buffer[:n]
+}

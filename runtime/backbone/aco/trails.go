@@ -1,6 +1,7 @@
 package aco
 
 import (
+	"context"
 	"math"
 
 	"geak/interp/kernel"
@@ -42,18 +43,20 @@ func apply(op string, a []float64, x float64) {
 	kernel.Lookup(op).VS(words(a), words(a), math.Float64bits(x))
 }
 
-func (t *trails) startTrails(n int, heuristic []float64, settings Settings) {
+// startTrails works row by row, so that it can give up when ctx ends.
+func (t *trails) startTrails(ctx context.Context, n int, heuristic []float64, settings Settings) {
 	t.Settings, t.n, t.width = settings, n, (n+kernel.DrawClasses-1)/kernel.DrawClasses*kernel.DrawClasses
 	t.unit, t.least, t.most, t.current = 1, 1, 1, false
-	t.appeal, t.pheromone = append(t.appeal[:0], heuristic...), resize(t.pheromone, n*n)
+	t.appeal, t.pheromone = resize(t.appeal, n*n), resize(t.pheromone, n*n)
 	t.weights, t.row = resize(t.weights, n*t.width), resize(t.row, n)
-	clear(t.weights)
-	kernel.Fill(words(t.pheromone), math.Float64bits(1))
-	apply("add.f", t.appeal, 1e-9)
-	apply("max.f", t.appeal, 1e-9)
-	apply("min.f", t.appeal, 1e100) // an infinite score is a first choice
-	for i := range n {
+	for i := 0; i < n && ctx.Err() == nil; i++ {
+		clear(t.weights[i*t.width:][:t.width])
+		kernel.Fill(words(t.pheromone[i*n:][:n]), math.Float64bits(1))
 		row := t.appeal[i*n:][:n]
+		copy(row, heuristic[i*n:])
+		apply("add.f", row, 1e-9)
+		apply("max.f", row, 1e-9)
+		apply("min.f", row, 1e100) // an infinite score is a first choice
 		row[i] = 1e-9
 		raise(row, t.Beta)
 		apply("mul.f", row, topAppeal)

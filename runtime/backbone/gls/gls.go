@@ -46,10 +46,9 @@ type Search struct {
 func (s *Search) Solve(ctx context.Context, metric *problem.Metric, guide []float64, settings Settings) problem.Solution {
 	s.n, s.symmetric, s.distances, s.guide = metric.Size(), metric.Symmetric(), metric.Scaled(), guide
 	best := tour.NearestNeighbour(s.distances, s.n)
-	if s.n < 3 || ctx.Err() != nil {
+	if s.n < 3 || !s.start(ctx, best) {
 		return problem.Solution{Order: tour.FromZero(best)}
 	}
-	s.start(best)
 	s.descend()
 	copy(best, s.tour.Order)
 	bestLength := s.tour.Length(s.distances)
@@ -65,14 +64,24 @@ func (s *Search) Solve(ctx context.Context, metric *problem.Metric, guide []floa
 	return problem.Solution{Order: tour.FromZero(best)}
 }
 
-func (s *Search) start(order []int32) {
-	s.near, s.queue = tour.Neighbours(s.distances, s.n, mostNeighbours), tour.NewQueue(s.n)
-	s.penalised = append(s.penalised[:0], s.distances...)
+// start reports false if ctx ends first. Each n × n matrix takes a while on a large instance.
+func (s *Search) start(ctx context.Context, order []int32) bool {
+	if ctx.Err() != nil {
+		return false
+	}
+	if s.near = tour.Neighbours(s.distances, s.n, mostNeighbours); ctx.Err() != nil {
+		return false
+	}
+	if s.penalised = append(s.penalised[:0], s.distances...); ctx.Err() != nil {
+		return false
+	}
+	s.queue = tour.NewQueue(s.n)
 	s.penalties = append(s.penalties[:0], make([]float32, s.n*s.n)...)
 	s.utilities = slices.Grow(s.utilities[:0], s.n)[:s.n]
 	s.partners = append(s.partners[:0], order...)
 	s.tour.Set(order)
 	s.queue.Push(order...)
+	return true
 }
 
 // descend reaches a local optimum of the true distances.

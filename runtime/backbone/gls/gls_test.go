@@ -1,6 +1,7 @@
 package gls
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
@@ -54,5 +55,16 @@ func TestPenaltiesGoToTheGreatestUtility(t *testing.T) {
 	got := []float32{s.penalties[s.edge(0, 1)], s.penalties[s.edge(2, 0)], s.penalties[s.edge(1, 2)]}
 	if want := []float32{0.7 * patience, 0.2 * patience, 0.1 * patience}; !slices.Equal(got, want) {
 		t.Errorf("penalties %v, want %v", got, want)
+	}
+}
+
+func TestCancellingStopsTheSetUp(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	var s Search
+	inst := problemtest.Instances(problem.KindTSP, 20, 1)[0]
+	metric := problem.MetricOf(inst)
+	if got := cost(t, inst, s.Solve(ctx, metric, metric.Scaled(), Settings{Iterations: 9, Moves: 9})); s.penalised != nil {
+		t.Errorf("the search was set up, and gave %v", got)
 	}
 }
