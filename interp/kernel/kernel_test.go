@@ -152,8 +152,6 @@ func TestMoves(t *testing.T) {
 		expectEach(t, "SelectVS", dst, func(i int) Word { return [...]Word{9, a[i]}[mask[i]] })
 		SelectSV(dst, mask, 9, b)
 		expectEach(t, "SelectSV", dst, func(i int) Word { return [...]Word{b[i], 9}[mask[i]] })
-		CopyStrided(dst, 2, a, 3, n/3)
-		expectEach(t, "CopyStrided", dst[:n/3], func(i int) Word { return [...]Word{a[i/2*3], dst[i]}[i%2] })
 		copy(dst, a)
 		AxpyF(dst, b, 0.3)
 		expectEach(t, "AxpyF", dst, func(i int) Word { return addF(a[i], mulF(bitsOf(0.3), b[i])) })

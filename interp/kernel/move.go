@@ -84,18 +84,6 @@ func Compress(dst, src, mask []Word) int {
 	return kept
 }
 
-// CopyStrided sets dst[i*dstStride] to src[i*srcStride] for each i below n. The strides are positive.
-func CopyStrided(dst []Word, dstStride int, src []Word, srcStride, n int) {
-	if dstStride == 1 && srcStride == 1 {
-		copy(fit(dst, n), fit(src, n))
-		return
-	}
-	for to, from := 0, 0; n > 0; n-- {
-		dst[to] = src[from]
-		to, from = to+dstStride, from+srcStride
-	}
-}
-
 // AxpyF adds k*x[i] to dst[i].
 func AxpyF(dst, x []Word, k float64) {
 	x = fit(x, len(dst))
