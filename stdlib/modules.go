@@ -6,7 +6,7 @@ import (
 	"geak/lang/types"
 )
 
-// moduleBuiltins are the parts of itertools, collections and operator that gk text cannot express.
+// moduleBuiltins are the parts of small modules and types that a file under source/ cannot express.
 func moduleBuiltins() []*Builtin {
 	return []*Builtin{
 		lowered("itertools.product", "*sources, repeat=1", "each tuple of one item from each source", cartesian),
@@ -35,6 +35,12 @@ return list(iterable)[bounds[0]:bounds[1]:bounds[2] if len(bounds) == 3 else 1]`
 		written("dict.most_common", "self, n=None", "the pairs with the n greatest values", "return sorted(self.items(), lambda pair: pair[1], True)[:n]"),
 		written("list.appendleft", "self, item", "add item at the start, as a deque does", "self.insert(0, item)"),
 		written("list.popleft", "self", "remove and give the first item, as a deque does", "return self.pop(0)"),
+		written("number.bit_length", "self", "how many bits an int has, without its sign", `
+rest, length = abs(self), 0
+while rest >> length:
+    length += 1
+return length`),
+		written("number.bit_count", "self", "how many bits of an int are 1, without its sign", "return sum(abs(self) >> k & 1 for k in range(self.bit_length()))"),
 		written("operator.itemgetter", "index", "a function that gives its argument's item at index", "return lambda items: items[index]"),
 		constant("math.tau", 2*math.Pi),
 		constant("sys.float_info.max", math.MaxFloat64),

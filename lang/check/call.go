@@ -57,12 +57,16 @@ type arguments struct {
 func (c *Checker) call(e *syntax.Expr) *Value {
 	function := c.expr(e.Args[0])
 	var args arguments
-	for _, arg := range e.Args[1:] {
+	for i, arg := range e.Args[1:] {
 		switch arg.Kind {
 		case syntax.Keyword:
 			args.values, args.names = append(args.values, c.expr(arg.Args[0])), append(args.names, arg.Text)
 		case syntax.Starred:
-			args.values = append(args.values, c.spreadArgument(function, c.expr(arg.Args[0]))...)
+			room := c.arity(function) - len(args.values) - len(e.Args[i+2:])
+			if slices.ContainsFunc(e.Args[i+2:], isStarred) {
+				room = 0
+			}
+			args.values = append(args.values, c.spreadArgument(function, c.expr(arg.Args[0]), room)...)
 		case syntax.FString:
 			args.values = append(args.values, c.formatted(function, arg)...)
 		default:
@@ -84,10 +88,34 @@ func (c *Checker) plainArgument(function *Value, e *syntax.Expr) *Value {
 
 func isStarred(e *syntax.Expr) bool { return e.Kind == syntax.Starred }
 
-// spreadArgument gives the arguments that *v stands for.
-func (c *Checker) spreadArgument(function, v *Value) []*Value {
+// arity is how many arguments a function takes, or 0 if that is not fixed.
+func (c *Checker) arity(function *Value) int {
+	var params []*syntax.Param
+	switch b := c.config.Library.byName[function.path]; {
+	case function.closure != nil:
+		params = function.closure.def.Params
+	case function.path == "math.hypot":
+		return 2 // points are planar
+	case b != nil && function.receiver == nil:
+		params = b.definition().Params
+		if out := slices.IndexFunc(params, func(p *syntax.Param) bool { return p.Name == "out" }); out >= 0 {
+			params = params[:out]
+		}
+	}
+	if slices.ContainsFunc(params, func(p *syntax.Param) bool { return p.Default != nil || p.Name[0] == '*' }) {
+		return 0
+	}
+	return len(params)
+}
+
+// spreadArgument gives the arguments that *v stands for. A list or an array must fill the room that the
+// call has left, which is not positive if it is unknown.
+func (c *Checker) spreadArgument(function, v *Value, room int) []*Value {
 	if v = c.Present(v); v.Kind() == types.TupleKind {
 		return c.Unpack(v, len(v.Type.Items))
+	}
+	if room > 0 && !v.Type.IsNumber() {
+		return c.Unpack(v, room)
 	}
 	if function.path == "zip" {
 		// zip(*rows) is the one use with no fixed length: its columns are those of the rows' tuples.
@@ -95,7 +123,7 @@ func (c *Checker) spreadArgument(function, v *Value) []*Value {
 			return []*Value{{Type: functionType, path: "*", receiver: rows}}
 		}
 	}
-	c.Errorf("unsupported", "write the arguments out", "* can only spread a tuple, not %s", v.Type)
+	c.Errorf("unsupported", "write the arguments out", "this call takes no fixed number of arguments, so * needs a tuple and not %s", article(v.Type))
 	return nil
 }
 
