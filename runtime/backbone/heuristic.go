@@ -1,7 +1,6 @@
 package backbone
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -97,7 +96,7 @@ func (s *solver) solve(ctx context.Context, seed uint64, noise *noise) (problem.
 	if isGreedy(s.slot) {
 		return s.builder.build(s.run, noise)
 	}
-	if err := cmp.Or(s.scoreEdges(), ctx.Err()); err != nil {
+	if err := s.scoreEdges(ctx); err != nil {
 		return problem.Solution{}, err
 	}
 	scores := s.scores
@@ -112,7 +111,7 @@ func (s *solver) solve(ctx context.Context, seed uint64, noise *noise) (problem.
 }
 
 // scoreEdges calls the program, once for all solves. No backbone reads the matrix's diagonal.
-func (s *solver) scoreEdges() error {
+func (s *solver) scoreEdges(ctx context.Context) error {
 	if s.scored {
 		return nil
 	}
@@ -124,7 +123,10 @@ func (s *solver) scoreEdges() error {
 	if err := checkShape(returned, "a matrix", n, n); err != nil {
 		return err
 	}
-	s.scores = append(s.scores[:0], returned.Floats()...)
+	s.scores = s.copyMatrix(s.scores, returned.Floats())
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	for i := range n {
 		s.scores[i*n+i] = 0
 	}

@@ -54,7 +54,7 @@ func (p Program) load(ctx context.Context, w *eval.Worker, inst problem.Instance
 		r.config.Print = &r.output
 	}
 	r.start()
-	return r, nil
+	return r, ctx.Err()
 }
 
 // start resets the machine, and gives it the instance's data.
@@ -117,12 +117,25 @@ func (r *run) distances() []float64 {
 	if r.slot == TSPGLS {
 		diagonal = 1e-5
 	}
-	matrix := append((*r.matrix)[:0], r.metric.Scaled()...)
-	for i := 0; i < len(matrix); i += r.inst.Size() + 1 {
+	matrix := r.copyMatrix(*r.matrix, r.metric.Scaled())
+	for i := 0; i < len(matrix) && !r.config.Stop(); i += r.inst.Size() + 1 {
 		matrix[i] = diagonal
 	}
 	*r.matrix = matrix
 	return matrix
+}
+
+// copyMatrix leaves the copy unfinished if the run is stopped, since touching new memory can take a second.
+func (r *run) copyMatrix(buffer, matrix []float64) []float64 {
+	const piece = 1 << 17
+	if cap(buffer) < len(matrix) {
+		buffer = make([]float64, len(matrix))
+	}
+	buffer = buffer[:len(matrix)]
+	for at := 0; at < len(matrix) && !r.config.Stop(); at += piece {
+		copy(buffer[at:], matrix[at:min(at+piece, len(matrix))])
+	}
+	return buffer
 }
 
 // restLength is what a route has left of its limit, on the scale of the distances that programs see.
