@@ -99,6 +99,11 @@ func Source(text string, slot *Slot, options Options) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	return File(file, slot, options)
+}
+
+// File is Source for a text that is already parsed.
+func File(file *syntax.File, slot *Slot, options Options) (*Program, error) {
 	for _, s := range file.Body {
 		if s.Kind == syntax.Declaration {
 			return nil, diag.List{{

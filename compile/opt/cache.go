@@ -19,6 +19,7 @@ func cacheInvariants(p *ir.Program, aliases *aliases, args []Arg) {
 		sealed: map[*region]bool{}, results: map[int]dependence{},
 		forgets: map[*ir.Stmt][]*ir.Stmt{}, innerDefs: map[*ir.Stmt][]*ir.Stmt{},
 	}
+	c.scan = runScan{cacher: c, inner: map[int]int{}, arrived: map[*ir.Stmt]int{}, wrote: map[*region]int{}, inputs: map[*region]bool{}}
 	ir.Walk(p.Body, func(s *ir.Stmt) {
 		c.order[s] = len(c.order)
 		if v := written(s); v != nil {
@@ -58,7 +59,8 @@ type cacher struct {
 	innerDefs map[*ir.Stmt][]*ir.Stmt // of the results of each Cached
 	forgets   map[*ir.Stmt][]*ir.Stmt // by the loop that they go before
 	loops     []enclosing             // number i opens depth i+2
-	budget    int                     // bounds the search in huge programs
+	scan      runScan
+	budget    int // bounds the search in huge programs
 }
 
 // body tries the kinds of cache that are reused most often first, for the depths from first on.

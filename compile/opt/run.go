@@ -37,7 +37,8 @@ var cheap = map[string]bool{
 
 // longestRun gives the longest run at the start of body that stays the same at a depth but for some keys.
 func (c *cacher) longestRun(body []*ir.Stmt, depth, maxKeys int) (best run) {
-	scan := &runScan{cacher: c, depth: depth, maxKeys: maxKeys}
+	scan := &c.scan
+	scan.restart(depth, maxKeys)
 	for i, s := range body {
 		if !scan.admits(s) {
 			break
@@ -50,6 +51,15 @@ func (c *cacher) longestRun(body []*ir.Stmt, depth, maxKeys int) (best run) {
 	return best
 }
 
+// restart keeps the maps, since a search starts at nearly every statement.
+func (r *runScan) restart(depth, maxKeys int) {
+	r.run, r.depth, r.maxKeys, r.defined = run{}, depth, maxKeys, r.defined[:0]
+	clear(r.inner)
+	clear(r.arrived)
+	clear(r.wrote)
+	clear(r.inputs)
+}
+
 func (r *runScan) admits(s *ir.Stmt) bool {
 	switch r.budget--; {
 	case r.budget < 0:
@@ -60,9 +70,6 @@ func (r *runScan) admits(s *ir.Stmt) bool {
 		return false
 	case s.Kind == ir.Return || s.Kind == ir.Func || s.Kind == ir.Call || s.Kind == ir.Leave:
 		return false
-	}
-	if r.inner == nil {
-		r.inner, r.arrived, r.wrote, r.inputs = map[int]int{}, map[*ir.Stmt]int{}, map[*region]int{}, map[*region]bool{}
 	}
 	if delete(r.arrived, s); isJump(s) {
 		r.arrived[s.Target]++

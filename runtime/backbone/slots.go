@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"geak/compile"
+	"geak/lang/syntax"
 	"geak/lang/types"
 	"geak/runtime/eval"
 	"geak/runtime/problem"
@@ -49,11 +50,17 @@ func IsMutator(slot string) bool { return slot == TSPMutator || slot == CVRPMuta
 func isGreedy(slot string) bool { return slot == TSPGreedy || slot == CVRPGreedy }
 
 // Compile compiles a program for a slot. A fault in the text is a diag.List.
-func Compile(source, slot string) (*compile.Program, error) {
+func Compile(source, slot string) (*compile.Program, error) { return CompileParsed(source, nil, slot) }
+
+// CompileParsed is Compile for a caller that may have the source's syntax tree at hand.
+func CompileParsed(source string, file *syntax.File, slot string) (*compile.Program, error) {
 	if SlotNamed(slot) == nil {
 		return nil, fmt.Errorf("%.40q is not a heuristic or mutator slot", slot)
 	}
 	return compiled.Get([2]string{slot, source}, func() (*compile.Program, error) {
+		if file != nil {
+			return compile.File(file, SlotNamed(slot), compile.Options{})
+		}
 		return compile.Source(source, SlotNamed(slot), compile.Options{})
 	})
 }

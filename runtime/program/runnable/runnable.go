@@ -117,9 +117,9 @@ func (p *Program) checkFunction(file *syntax.File) error {
 	}
 	var err error
 	if p.Kind = Kind(slot.Decorator); p.Kind == Operator {
-		_, err = compile.Def(file.Body, def, slot, compile.Options{})
+		_, err = compile.File(file, slot, compile.Options{})
 	} else {
-		_, err = backbone.Compile(p.Text, p.Slot)
+		_, err = backbone.CompileParsed(p.Text, file, p.Slot)
 	}
 	return err
 }
