@@ -216,10 +216,16 @@ func TestArchitecturesAreLearnedByTheSameEngine(t *testing.T) {
 	table := must(nas.Parse([]byte(nastest.Cells()), "cells", "one", nas.Validation))[0]
 	settings := Settings{Rounds: 1, Iterations: 3, Ants: 4, Evals: 60, Seed: 1}
 	_, s := finish(t, create(t, must(snapshot.Load("std:architecture")), []problem.Instance{table}, settings, builtin.New()), builtin.New(), 2)
-	found := must(must(graph.Compile(s)).Run(table, graph.Options{Seed: 1, Evals: 80}))
-	accuracy := must(table.Cost(found.Solution))
-	best, _ := table.BestKnown()
-	if found.Evaluations != 80 || len(found.Failures) > 0 || accuracy < best-1.5 {
-		t.Errorf("reached %g of %g in %d evaluations; failures: %v", accuracy, best, found.Evaluations, found.Failures)
+	const runs = 20
+	executor, mean := must(graph.Compile(s)), 0.0
+	for seed := range uint64(runs) {
+		found := must(executor.Run(table, graph.Options{Seed: seed, Evals: 80}))
+		if found.Evaluations != 80 || len(found.Failures) > 0 {
+			t.Fatalf("seed %d made %d evaluations; failures: %v", seed, found.Evaluations, found.Failures)
+		}
+		mean += must(table.Cost(found.Solution)) / runs
+	}
+	if best, _ := table.BestKnown(); mean < best-1.5 {
+		t.Errorf("reached a mean of %g, and the best is %g", mean, best)
 	}
 }

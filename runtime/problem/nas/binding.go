@@ -9,9 +9,10 @@ import (
 // search presents a table to the executor, which holds it to its budget. All that it tells of the
 // table's accuracies goes through its history, and so is counted.
 type search struct {
-	history *History
-	meter   *binding.Meter
-	rows    []int64
+	history   *History
+	meter     *binding.Meter
+	rows      []int64
+	surrogate *surrogate // made by the first ctx.predict
 }
 
 // Bind implements binding.Bindable.

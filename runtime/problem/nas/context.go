@@ -32,6 +32,10 @@ var Slot = sync.OnceValue(func() *compile.Slot {
 		compile.Method{Name: "costs", Doc: "The costs of best(k).", Params: k, Result: types.Array(types.Float, 1), Func: method(costs)},
 		compile.Method{Name: "neighbors", Doc: "The new architectures that are one change away from a row of a.", Params: []compile.Param{a}, Result: rows, Func: method(neighbors)},
 		compile.Method{Name: "distances", Doc: "For each row of a and each of b, the number of positions that differ.", Params: []compile.Param{a, b}, Result: rows, Func: method(distances)},
+		compile.Method{
+			Name: "predict", Params: []compile.Param{a, {Name: "optimism", Type: types.Float}}, Result: types.Array(types.Float, 1), Func: method(predict),
+			Doc: "A score for each row of a, higher for a better one: the mean plus optimism standard deviations of a Gaussian process on the ranks of what has been evaluated.",
+		},
 	)
 })
 
@@ -114,14 +118,17 @@ func distances(s *search, c *interp.Call) {
 	}
 }
 
-// appendMasks packs each row into one word with a bit for each choice that it makes.
+func predict(s *search, c *interp.Call) {
+	rows, optimism := s.architectures(c, 0), c.Float(1)
+	if s.surrogate == nil {
+		s.surrogate = newSurrogate(s.history)
+	}
+	s.surrogate.predict(c.ReturnFloats(len(rows)/s.Size()), rows, optimism, c.Charge)
+}
+
 func (s *search) appendMasks(masks, rows []int64) []int64 {
 	for a := range slices.Chunk(rows, s.Size()) {
-		mask := int64(0)
-		for i, choice := range a {
-			mask = mask<<s.history.Space.Choices[i] | 1<<choice
-		}
-		masks = append(masks, mask)
+		masks = append(masks, int64(s.history.Space.mask(a)))
 	}
 	return masks
 }
