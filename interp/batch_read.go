@@ -153,7 +153,10 @@ func (b *batchRun) each(s *laneStep, keys *lane, dst []Word, f func(key Word) (W
 		}
 		return b.faultAll(s)
 	}
-	for i := 0; i < min(len(dst), b.n); i++ { // a fault lowers n
+	for i := range dst {
+		if i >= b.n { // a fault lowers n
+			break
+		}
 		var ok bool
 		if dst[i], ok = f(keys.vector[i]); !ok {
 			b.fault(s, i)
@@ -243,7 +246,10 @@ func recallLanes(b *batchRun, s *laneStep, dst []Word) lane {
 	if keys[1].vector == nil && t.cols == 1 && keys[1].value == 0 && t.recallAll(dst, keys[0].vector, results, s.N) {
 		return lane{vector: dst}
 	}
-	for i := 0; i < min(len(dst), b.n); i++ { // a fault lowers n
+	for i := range dst {
+		if i >= b.n { // a fault lowers n
+			break
+		}
 		if entry := t.entry(keys[0].at(i), keys[1].at(i), results); entry != nil && entry[0] == t.epoch {
 			dst[i] = entry[1+s.N]
 		} else {
