@@ -15,13 +15,12 @@ import (
 func cacheInvariants(p *ir.Program, aliases *aliases, args []Arg) {
 	c := &cacher{
 		aliases: aliases, args: args, defs: definitions(p), uses: countUses(p), budget: 100_000,
-		order: map[*ir.Stmt]int{}, jumps: map[*ir.Stmt]int{}, writers: map[*region]int{},
+		order: numberStatements(p), jumps: map[*ir.Stmt]int{}, writers: map[*region]int{},
 		sealed: map[*region]bool{}, results: map[int]dependence{},
 		forgets: map[*ir.Stmt][]*ir.Stmt{}, innerDefs: map[*ir.Stmt][]*ir.Stmt{},
 	}
 	c.scan = runScan{cacher: c, inner: map[int]int{}, arrived: map[*ir.Stmt]int{}, wrote: map[*region]int{}, inputs: map[*region]bool{}}
 	ir.Walk(p.Body, func(s *ir.Stmt) {
-		c.order[s] = len(c.order)
 		if v := written(s); v != nil {
 			c.writers[c.of(v)]++
 		} else if isJump(s) {

@@ -52,6 +52,13 @@ func definitions(p *ir.Program) []*ir.Stmt {
 	return defs
 }
 
+// numberStatements gives each statement its place in the order of ir.Walk.
+func numberStatements(p *ir.Program) map[*ir.Stmt]int {
+	order := map[*ir.Stmt]int{}
+	ir.Walk(p.Body, func(s *ir.Stmt) { order[s] = len(order) })
+	return order
+}
+
 // countUses counts the places that read each variable.
 func countUses(p *ir.Program) []int {
 	uses := make([]int, p.Vars)

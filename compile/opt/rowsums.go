@@ -12,8 +12,7 @@ import (
 // sums made at once, which the cache then keeps through the outer loop. One sum must wait for each
 // addition before the next, but several can go side by side.
 func jamRowSums(p *ir.Program, aliases *aliases) {
-	defs, uses, order := definitions(p), countUses(p), map[*ir.Stmt]int{}
-	ir.Walk(p.Body, func(s *ir.Stmt) { order[s] = len(order) })
+	defs, uses, order := definitions(p), countUses(p), numberStatements(p)
 	replaced, kept := substitution{}, map[*ir.Stmt]bool{}
 	ir.Walk(p.Body, func(outer *ir.Stmt) {
 		for at := len(outer.Body) - 1; outer.Index != nil && isZero(outer.Start) && at >= 0; at-- {

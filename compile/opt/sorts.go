@@ -11,9 +11,8 @@ import (
 // shortenSorts tells each sort of which only the first few results are read how many those are.
 // Heuristics sort all distances to find the nearest three.
 func shortenSorts(p *ir.Program) {
-	defs, order, users := definitions(p), map[*ir.Stmt]int{}, map[int][]*ir.Stmt{}
+	defs, order, users := definitions(p), numberStatements(p), map[int][]*ir.Stmt{}
 	ir.Walk(p.Body, func(s *ir.Stmt) {
-		order[s] = len(order)
 		s.Uses(func(v **ir.Var) {
 			if (*v).Type.IsObject() {
 				users[(*v).ID] = append(users[(*v).ID], s)
