@@ -58,7 +58,7 @@ func (r *run) completePrompt(p *proposal, slot *slot, number int) {
 		q.Seed = r.target.Seed()
 	}
 	q.ByGap = r.method.instances == evolvedByGap
-	largest := slices.MaxFunc(r.training, func(a, b trainee) int { return a.Size() - b.Size() }).Instance
+	largest := r.largest()
 	q.Nodes = largest.Size()
 	// A model fills the budget that it is told, and guesses low, so these leave a margin of about four.
 	q.LoopSteps, q.Elements = roughly(r.fuelFor(largest)/100), roughly(r.fuelFor(largest)/5)

@@ -22,7 +22,7 @@ type raceStage struct{ heuristicStage }
 func (s raceStage) try(ctx context.Context, c *candidate, source string, _ bool) (trial, error) {
 	instances := s.tinyOnes()
 	if !c.redraws {
-		instances = append(instances, s.training[0].Instance)
+		instances = append(instances, s.largest())
 	}
 	scores, err := s.solve(ctx, c.ID, source, instances, s.fuelOf(c))
 	if failed := firstFailure(scores); failed != nil {

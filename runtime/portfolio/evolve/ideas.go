@@ -1,0 +1,81 @@
+package evolve
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"geak/runtime/synth"
+)
+
+// withModel has the model write a few ideas at a time. Each starts a line, which the built-in synthesizer
+// tunes and varies before it is judged, and before the model sees it again.
+func (s *lines) withModel(ctx context.Context) error {
+	const batch, mostInstances, fewestLines = 3, 64, 4
+	for young := slices.Clone(s.all); ; {
+		s.most, s.thrift, s.guide = len(s.all)+batch, thrift, s.members[0].Source
+		if err := s.refine(ctx, young); err != nil {
+			return err
+		}
+		if err := s.enlarge(ctx, min(2*len(s.training), mostInstances, s.mostInstances())); err != nil {
+			return err
+		}
+		s.trim(max(s.Size+1, fewestLines))
+		count := min(batch, s.Evaluations-s.evaluations)
+		if count <= 0 || s.outOfTokens {
+			return nil
+		}
+		old := slices.Clone(s.all)
+		s.most += batch
+		if err := s.explore(ctx, count, s.idea); err != nil {
+			return err
+		}
+		young = slices.DeleteFunc(slices.Clone(s.all), func(l *line) bool { return slices.Contains(old, l) })
+	}
+}
+
+// refine spends variations on each new line, and then half as many on the best. They cost no tokens, and so
+// go on when those are spent. Heavy programs get fewer.
+func (s *lines) refine(ctx context.Context, young []*line) error {
+	const variations, fuelForEach = 100, 3e7
+	defer func(was bool) { s.outOfTokens = was }(s.outOfTokens)
+	s.outOfTokens = false
+	vary := func(count int, which func() *line) error {
+		s.spent = 0
+		return s.explore(ctx, count, func() *proposal {
+			if s.spent > int64(count)*fuelForEach {
+				return nil
+			}
+			return s.variation(which())
+		})
+	}
+	count := cmp.Or(s.Polish, variations)
+	for _, l := range young {
+		if err := vary(count, func() *line { return l }); err != nil {
+			return err
+		}
+		idea := *l.versions[0]
+		idea.Fitness, idea.Description = l.head().Fitness, cmp.Or(idea.Description, "the program of "+idea.Origin)
+		s.ideas = append(s.ideas, &idea)
+	}
+	return vary(count*len(young)/2, func() *line { return byInverseRank(&s.random, s.all) })
+}
+
+// idea asks the model for what only it can give: a new mechanism in the best program, a union of two, or
+// another approach. It sees one line for each idea so far, and the text of its parents alone.
+func (s *lines) idea() *proposal {
+	const recalled = 8
+	heads := s.heads()
+	p := newProposal("extend", synth.Mutate, "geak", byInverseRank(&s.random, heads[:min(len(heads), s.Size)]))
+	switch turn := (s.evaluations + len(s.search.window)) % 3; {
+	case turn == 1:
+		p = newProposal("invent", synth.Create, "geak")
+	case turn == 2 && len(heads) > 1:
+		p = newProposal("unite", synth.Cross, "geak", betterFirst(heads[0], byInverseRank(&s.random, heads[1:]))...)
+	}
+	for _, c := range fittest(s.ideas, recalled) {
+		p.prompt.Population = append(p.prompt.Population, show(c))
+	}
+	p.contest = &contest{}
+	return p
+}
