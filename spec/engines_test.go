@@ -3,7 +3,6 @@ package spec
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"geak/interp"
 	"geak/interp/rng"
@@ -38,14 +37,14 @@ func onAllEngines(m *interp.Machine, config interp.Config, work func(interp.Conf
 	return compare(interp.MachineCode)
 }
 
-// exactly spells floats to the bit, but all NaNs alike.
+// exactly gives the first floats and a digest of all their bits, with all NaNs alike.
 func exactly(values []float64) string {
-	var text strings.Builder
-	for _, x := range values {
+	words := make([]uint64, len(values))
+	for i, x := range values {
 		if math.IsNaN(x) {
 			x = math.NaN()
 		}
-		fmt.Fprintf(&text, "%x ", x)
+		words[i] = math.Float64bits(x)
 	}
-	return text.String()
+	return fmt.Sprintf("%v... (%d, digest %x)", values[:min(len(values), 8)], len(values), rng.Derive(0, "", words...))
 }

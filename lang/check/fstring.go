@@ -11,26 +11,37 @@ func (c *Checker) formatted(function *Value, e *syntax.Expr) []*Value {
 	if function.path != "print" {
 		return []*Value{c.expr(e)}
 	}
-	if c.fstrings[e] == nil {
-		c.fstrings[e] = c.splitFString(e)
+	var values []*Value
+	for _, part := range c.textParts(e) {
+		if text := strings.TrimSpace(part.Text); part.Kind != syntax.String {
+			values = append(values, c.expr(part))
+		} else if text != "" {
+			values = append(values, c.Text(text)) // print puts the spaces back
+		}
 	}
-	return c.exprs(c.fstrings[e])
+	return values
 }
 
-// splitFString drops conversions and format specifications.
-func (c *Checker) splitFString(e *syntax.Expr) (parts []*syntax.Expr) {
-	rest := strings.Trim(strings.TrimLeft(e.Text, "fFrR"), `"'`)
-	for rest != "" {
-		text, field, found := strings.Cut(rest, "{")
-		if text = strings.TrimSpace(strings.ReplaceAll(text, "}}", "}")); text != "" {
-			parts = append(parts, &syntax.Expr{Kind: syntax.String, Text: text})
-		}
-		if rest = strings.TrimPrefix(field, "{"); !found || rest != field {
-			continue
-		}
-		field, rest, _ = strings.Cut(field, "}")
-		parts = append(parts, c.parseField(field))
+// textParts gives the texts and fields of a string, in turn, without conversions and format specifications.
+func (c *Checker) textParts(e *syntax.Expr) (parts []*syntax.Expr) {
+	if e.Kind == syntax.String {
+		return []*syntax.Expr{e}
 	}
+	if parts = c.fstrings[e]; parts != nil {
+		return parts
+	}
+	for rest := strings.Trim(strings.TrimLeft(e.Text, "fFrR"), `"'`); rest != ""; {
+		text, field, found := strings.Cut(rest, "{")
+		if rest = strings.TrimPrefix(field, "{"); rest != field {
+			text, found = text+"{", false
+		}
+		parts = append(parts, &syntax.Expr{Kind: syntax.String, Text: strings.ReplaceAll(text, "}}", "}")})
+		if found {
+			field, rest, _ = strings.Cut(field, "}")
+			parts = append(parts, c.parseField(field))
+		}
+	}
+	c.fstrings[e] = parts
 	return parts
 }
 

@@ -19,7 +19,7 @@ import (
 type Link struct {
 	Openings []*Opening
 	// Noise, if not 0, is the number of an argument that perturbs scores: a host object with the methods
-	// perturb(vector) and argmax(vector).
+	// perturb(vector), argmax(vector) and recall(). The last gives the argmax of a call that it has seen, or -1.
 	Noise int
 	// ByName binds a guest's parameters by their names where it takes them all, in another order.
 	ByName bool
@@ -73,6 +73,8 @@ type linker struct {
 	noise   *Value
 	entries map[*Opening]*closure
 	faults  diag.List // of the guests that are not trusted
+	// stateless is set if no guest can keep anything from one call to the next.
+	stateless bool
 	// lastReturn is the line of the return statement that a guest ran last, if the host ever asks for it.
 	lastReturn *Cell
 	blame      diag.Diagnostic // for a fault of the host that a guest's result has caused
@@ -85,7 +87,7 @@ func (c *Checker) startGuests(module []*syntax.Stmt) {
 	if mentions(module, invalidName) {
 		c.link.lastReturn = new(c.NewCell(c.Int(0)))
 	}
-	scopes := map[*Guest]*frame{}
+	scopes, start := map[*Guest]*frame{}, len(*c.body)
 	for _, o := range c.link.Openings {
 		o.Found = Usage{}
 		c.asGuest(o.Guest, func() {
@@ -96,6 +98,13 @@ func (c *Checker) startGuests(module []*syntax.Stmt) {
 			}
 			c.frame, c.pos = scopes[o.Guest], o.Entry.Pos
 			c.attempt(func() { c.link.entries[o] = c.entryFunction(o.Guest.Body, o.Entry) })
+		})
+	}
+	c.link.stateless = len(*c.body) == start
+	for guest := range scopes {
+		syntax.Walk(guest.Body, func(s *syntax.Stmt) bool {
+			c.link.stateless = c.link.stateless && s.Kind != syntax.Global && s.Kind != syntax.Nonlocal
+			return true
 		})
 	}
 }
@@ -200,7 +209,7 @@ func (l *linker) bind(o *Opening) []int {
 }
 
 // callGuest emits a call of an opening with a value for each of its parameters.
-func (c *Checker) callGuest(o *Opening, args []*Value) (result *Value) {
+func (c *Checker) callGuest(o *Opening, args []*Value) *Value {
 	f := c.link.entries[o]
 	if f == nil {
 		panic(abandoned{}) // the guest's top level has a fault
@@ -213,7 +222,18 @@ func (c *Checker) callGuest(o *Opening, args []*Value) (result *Value) {
 	}
 	o.Found.note(c, args)
 	o.Found.Bound, o.Found.NodesAs = bound, c.config.NodesAs
-	call := guestCall{Opening: o, args: args, pos: c.pos}
+	call := &guestCall{Opening: o, args: args, pos: c.pos}
+	if c.link.Noise == 0 || o.Among == "" || !o.Scores || !c.link.stateless || len(c.link.Openings) > 1 {
+		return c.inlineGuest(call, f)
+	}
+	place := c.noise("recall")
+	return c.Choose(c.Compare("<", place, c.Int(0)),
+		func() *Value { return c.inlineGuest(call, f) },
+		func() *Value { return Plain(c.candidate(call, place)) })
+}
+
+func (c *Checker) inlineGuest(call *guestCall, f *closure) (result *Value) {
+	o, args, bound := call.Opening, call.args, call.Found.Bound
 	host, start := c.place, len(*c.body)
 	c.asGuest(o.Guest, func() {
 		c.pos, c.frame = o.Entry.Pos, &frame{site: c.site("guest"), parent: f.scope, exit: &label{}, locals: c.localsOf(f.def)}
@@ -221,7 +241,7 @@ func (c *Checker) callGuest(o *Opening, args []*Value) (result *Value) {
 		for i, v := range c.entryArguments(f, bound, names, positional, func(i int) *Value { return c.crossIn(args[i], &call.In) }) {
 			c.assignName(f.def.Params[i].Name, v)
 		}
-		result = c.guestBody(&call, f.def)
+		result = c.guestBody(call, f.def)
 	})
 	c.place = host
 	call.Body = slices.Clone((*c.body)[start:])

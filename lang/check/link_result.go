@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -150,35 +149,42 @@ func (c *Checker) conform(v *Value, like *types.Type) *Value {
 	return nil
 }
 
-// bestCandidate gives the candidate with the highest score, the first of them on a tie.
-func (c *Checker) bestCandidate(call *guestCall, scores, line *Value) *Value {
+func (c *Checker) candidates(call *guestCall) (count *Value, at func(place *Value) *Value) {
 	candidates := c.Present(call.args[slices.IndexFunc(call.Def.Params, func(p *syntax.Param) bool { return p.Name == call.Among })])
 	if !candidates.Type.IsObject() {
 		c.Errorf("type-mismatch", "pass an array, a list or a set", "%s holds the candidates, so it cannot be %s", call.Among, article(candidates.Type))
 	}
-	count, at := c.Places(candidates)
+	return c.Places(candidates)
+}
+
+// candidate gives the choice that a place among the candidates stands for.
+func (c *Checker) candidate(call *guestCall, place *Value) *Value {
+	if call.Place {
+		return place
+	}
+	_, at := c.candidates(call)
+	return c.Integer(at(place), "a candidate")
+}
+
+// bestCandidate gives the candidate with the highest score, the first of them on a tie.
+func (c *Checker) bestCandidate(call *guestCall, scores, line *Value) *Value {
+	count, _ := c.candidates(call)
 	given := c.Length(scores, 0)
 	c.If(c.Compare("!=", given, count), func() {
 		c.reject(line, c.Text("returned "), given, c.Text(" scores for "), count,
 			c.Text(" candidates: give one for each of "+call.Among+", in their order"))
 	})
 	best := c.CallBuiltin("np.argmax", scores)
-	chosen := func(place *Value) *Value {
-		if call.Place {
-			return place
-		}
-		return c.Integer(at(place), "a candidate")
-	}
 	if scores.Type.Elem.Kind == types.FloatKind {
 		top := c.Index(scores, best)
 		c.If(c.Compare("!=", top, top), func() {
-			c.reject(line, c.Text("returned NaN as the score of candidate "), chosen(best), c.Text(", with "), count, c.Text(" left: "+NaNCauses))
+			c.reject(line, c.Text("returned NaN as the score of candidate "), c.candidate(call, best), c.Text(", with "), count, c.Text(" left: "+NaNCauses))
 		})
 	}
 	if call.Scores && c.link.Noise != 0 {
 		best = c.noise("argmax", scores)
 	}
-	return chosen(best)
+	return c.candidate(call, best)
 }
 
 // perturbed multiplies each score by noise, if there is any.
@@ -194,8 +200,8 @@ func (c *Checker) perturbed(scores *Value) *Value {
 	return c.CallBuiltin("np.reshape", c.noise("perturb", c.CallBuiltin("np.ravel", scores)), c.Attribute(scores, "shape"))
 }
 
-func (c *Checker) noise(method string, scores *Value) *Value {
-	return c.Apply(c.Attribute(c.link.noise, method), scores)
+func (c *Checker) noise(method string, args ...*Value) *Value {
+	return c.Apply(c.Attribute(c.link.noise, method), args...)
 }
 
 // reject ends the run with a message about a guest's result, on a line of the guest. It does not return.
@@ -214,28 +220,7 @@ func (c *Checker) callInvalid(e *syntax.Expr) {
 	if len(e.Args) != 2 || e.Args[1].Kind != syntax.String && e.Args[1].Kind != syntax.FString {
 		c.Errorf("arguments", `write invalid(f"returned {x}, which is too large")`, "invalid takes one text")
 	}
-	message := e.Args[1]
-	if c.fstrings[message] == nil {
-		c.fstrings[message] = c.messageParts(message)
-	}
-	c.reject(c.link.lastReturn.Get(), c.exprs(c.fstrings[message])...)
-}
-
-var messageField = regexp.MustCompile(`\{[^{}]+\}`)
-
-// messageParts gives the texts and fields of a string, in turn.
-func (c *Checker) messageParts(e *syntax.Expr) (parts []*syntax.Expr) {
-	if e.Kind == syntax.String {
-		return []*syntax.Expr{e}
-	}
-	text := strings.Trim(strings.TrimLeft(e.Text, "fFrR"), `"'`)
-	fields := messageField.FindAllString(text, -1)
-	for i, literal := range messageField.Split(text, -1) {
-		if parts = append(parts, &syntax.Expr{Kind: syntax.String, Text: literal}); i < len(fields) {
-			parts = append(parts, c.parseField(strings.Trim(fields[i], "{}")))
-		}
-	}
-	return parts
+	c.reject(c.link.lastReturn.Get(), c.exprs(c.textParts(e.Args[1]))...)
 }
 
 // refuseResult emits the failure of a return whose value fits nothing. A path that may never be taken, such

@@ -38,6 +38,7 @@ func newHost() *host { return &host{} }
 
 func (h *host) reseed(seed uint64) {
 	h.founded = false
+	h.rewind()
 	h.ants, h.random = rng.Derive(seed, "ants"), rng.New(rng.Derive(seed, "noise"))
 }
 
@@ -74,6 +75,7 @@ var natives = map[string][]compile.Method{nativeName: slices.Concat(colonyMethod
 	// The checker calls these on the scores of a perturbed solve.
 	{Name: "perturb", Params: params(floats, "scores"), Result: floats, Func: perturbScores},
 	{Name: "argmax", Params: params(floats, "scores"), Result: types.Int, Func: noisyArgmax},
+	{Name: "recall", Result: types.Int, Func: recallArgmax},
 })}
 
 // stopFor is what a linked task's machine polls.

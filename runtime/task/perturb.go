@@ -3,13 +3,9 @@ package task
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"geak/compile"
-	"geak/interp"
-	"geak/interp/kernel"
-	"geak/interp/rng"
 	"geak/runtime/eval"
 	"geak/runtime/problem"
 )
@@ -49,6 +45,7 @@ func (p *Perturbed) Run(ctx context.Context, w *eval.Worker, inst problem.Instan
 	restarts := r.linked.RandomIn(true) || r.linked.RandomIn(false)
 	var found Perturbations
 	r.sigma = p.Sigma
+	r.forget()
 	for i, solveSeed := range p.Seeds {
 		switch {
 		case i == 0 && !restarts:
@@ -56,6 +53,7 @@ func (p *Perturbed) Run(ctx context.Context, w *eval.Worker, inst problem.Instan
 		case restarts:
 			if i > 0 {
 				r.spent += r.GuestFuelUsed()
+				r.forget()
 			}
 			r.start(solveSeed, 1)
 		default:
@@ -94,59 +92,3 @@ func (l *Linked) Native() bool {
 
 // Searches reports whether the task runs a local search, which often ends alike whatever steers it.
 func (l *Linked) Searches() bool { return l.Calls(nativeName + ".guided_search") }
-
-const (
-	// epsilon keeps a factor from changing a score's sign.
-	epsilon = 1e-6
-	// reach is a number of standard deviations that a draw passes less than once in 10^15.
-	reach = 8
-)
-
-type noise struct {
-	sigma      float64
-	random     rng.Stream
-	contenders []int
-	normals    []float64
-}
-
-func (z *noise) factor(normal float64) float64 { return max(epsilon, 1+float64(z.sigma*normal)) }
-
-// perturbScores gives a noisy copy of scores (Eqs. 13 and 14).
-func perturbScores(c *interp.Call) {
-	z, scores := &c.Host().(*host).noise, c.Floats(0)
-	c.Charge(int64(len(scores)))
-	noisy := c.ReturnFloats(len(scores))
-	z.random.Normals(noisy)
-	for i, score := range scores {
-		noisy[i] = score * z.factor(noisy[i])
-	}
-}
-
-// noisyArgmax is the argmax of perturbScores (Eq. 12). Only the scores that are near enough to the top to
-// win draw noise, which changes no probability.
-func noisyArgmax(c *interp.Call) {
-	z, scores := &c.Host().(*host).noise, c.Floats(0)
-	if c.Charge(int64(len(scores) / 2)); len(scores) == 0 {
-		c.Failf("there is no score to choose by")
-	}
-	best := kernel.ArgMaxF(kernel.FromFloats(scores))
-	top, spread := scores[best], z.factor(reach)/z.factor(-reach)
-	floor := math.Min(top/spread, top*spread)
-	z.contenders = z.contenders[:0]
-	for i, score := range scores {
-		if score >= floor {
-			z.contenders = append(z.contenders, i)
-		}
-	}
-	if len(z.contenders) > 1 {
-		best, top = z.contenders[0], math.Inf(-1)
-		z.normals = slices.Grow(z.normals[:0], len(z.contenders))[:len(z.contenders)]
-		z.random.Normals(z.normals)
-		for k, i := range z.contenders {
-			if score := scores[i] * z.factor(z.normals[k]); score > top {
-				best, top = i, score
-			}
-		}
-	}
-	c.ReturnInt(int64(best))
-}

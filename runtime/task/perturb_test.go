@@ -56,6 +56,10 @@ func TestSolvesOfABatchAreIndependent(t *testing.T) {
 		program("tsp.greedy", "return -d[at, nodes] * np.random.uniform(1, 1.2, len(nodes))"),
 		program("cvrp.greedy", "return -d[at, nodes] - 0.1 / (1 + room) * d[nodes, depot]"),
 		program("cvrp.greedy", "return -d[route[0] if len(route) else depot, nodes]"),
+		program("tsp.greedy", "if len(nodes) % 7 == 0:\n        return nodes[0]\n    return -d[at, nodes]"),
+		{Slot: "tsp.greedy", Source: "seen = []\ndef f(at, end, nodes, d):\n    seen.append(at)\n    return -d[at, nodes] - d[seen[len(seen) // 2], nodes]"},
+		{Slot: "tsp.greedy", Source: "def f(at, end, nodes, d, seen=[]):\n    seen.append(at)\n    return -d[at, nodes] - d[seen[len(seen) // 2], nodes]"},
+		{Slot: "tsp.greedy", Source: "last = 0\ndef f(at, end, nodes, d):\n    global last\n    last = (last + at) % len(d)\n    return -d[at, nodes] - d[last, nodes]"},
 		program("tsp.aco", "return 1 / d"),
 		program("tsp.gls", "return d"),
 	} {

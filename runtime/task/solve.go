@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"geak/interp"
 	"geak/interp/rng"
 	"geak/runtime/eval"
+	"geak/runtime/internal/lazy"
 	"geak/runtime/problem"
 	"geak/runtime/problem/custom"
 )
@@ -237,11 +237,11 @@ func (r *run) result(solution problem.Solution, err error) eval.Result {
 	return result
 }
 
-var lineMention = regexp.MustCompile(`line \d+`)
+var lineMention = lazy.Regexp(`line \d+`)
 
 // nameSeedLines gives the seeds' lines in a message the numbers that they have in the task's document.
 func nameSeedLines(message string) string {
-	return lineMention.ReplaceAllStringFunc(message, func(mention string) string {
+	return lineMention().ReplaceAllStringFunc(message, func(mention string) string {
 		if line, _ := strconv.Atoi(strings.TrimPrefix(mention, "line ")); line >= seedLines {
 			return fmt.Sprintf("the task's line %d", line-seedLines)
 		}

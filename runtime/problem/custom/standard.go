@@ -1,6 +1,7 @@
 package custom
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -26,8 +27,8 @@ func init() {
 	paths, _ := fs.Glob(schemas.FS, "tasks/*.gk") // fails only for a malformed pattern
 	for _, path := range paths {
 		text, _ := schemas.FS.ReadFile(path)
-		if _, rest, found := strings.Cut(string(text), "\n"+Kind+" "); found {
-			kind := rest[:strings.IndexAny(rest, " :")]
+		if _, rest, found := bytes.Cut(text, []byte("\n"+Kind+" ")); found {
+			kind := string(rest[:bytes.IndexAny(rest, " :")])
 			standard[kind] = &shipped{text: string(text)}
 			problem.Defer(kind, func() *problem.Domain { return &Standard(kind).Domain })
 		}

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"strconv"
 	"strings"
-	"sync"
 
 	"geak/runtime/problem"
 )
@@ -21,19 +20,10 @@ type standard struct {
 	cost float64
 }
 
-// standards indexes the table by fingerprint, and by problem and name with a tab between them.
-var standards = sync.OnceValue(func() map[string]string {
-	rows := make(map[string]string, 2*strings.Count(table, "\n"))
-	for line := range strings.Lines(table) {
-		if fingerprint, row, found := strings.Cut(line, "\t"); found {
-			rows[fingerprint], rows[row[:strings.LastIndexByte(row, '\t')]] = row, row
-		}
-	}
-	return rows
-})
-
 func lookUp(inst problem.Instance) (standard, bool) {
-	fields := strings.Fields(standards()[Fingerprint(inst)]) // problem, name, cost
+	_, rest, _ := strings.Cut(table, "\n"+Fingerprint(inst)+"\t")
+	row, _, _ := strings.Cut(rest, "\n")
+	fields := strings.Fields(row) // problem, name, cost
 	if len(fields) != 3 {
 		return standard{}, false
 	}
@@ -50,5 +40,5 @@ func setFromTable(inst problem.Instance) bool {
 }
 
 func isStandardName(inst problem.Instance) bool {
-	return standards()[inst.Kind()+"\t"+inst.Name()] != ""
+	return strings.Contains(table, "\t"+inst.Kind()+"\t"+inst.Name()+"\t")
 }

@@ -189,7 +189,7 @@ func (p *Probe) addInput(e *syntax.Expr, v *value) {
 	p.given[textOf(e)], p.inputs = v, append(p.inputs, atom{term{e, v}, v.interest()})
 }
 
-var notInName = regexp.MustCompile(`\(row\) for row in |[^\pL\pN]+`)
+var notInName = regexp.MustCompile(`\(row\) for row in |[\x00-/:-@[-\x60{-~]+`) // ASCII but its letters and digits
 
 func (p *Probe) axisOf(lengths []int) byte {
 	axis := byte(stretchy + 1)
