@@ -34,7 +34,8 @@ type Exchange struct {
 	Repair  int       `json:"repair,omitempty"` // 0 for the first try
 	Prompt  []Message `json:"prompt,omitempty"` // empty for a source that reads no prompt
 	Reply   string    `json:"reply"`
-	Model   string    `json:"model"` // who answered
+	Base    string    `json:"base,omitempty"` // the program that the reply's edits apply to, if it has any
+	Model   string    `json:"model"`          // who answered
 	Usage   Usage     `json:"usage"`
 	CutOff  bool      `json:"cut_off,omitempty"` // the reply ended at a length limit
 	Failure string    `json:"failure,omitempty"` // why no reply came, after all retries
@@ -50,6 +51,7 @@ const (
 	NoReply   Status = "no_reply"
 	CutOff    Status = "cut_off"
 	NoCode    Status = "no_code"
+	BadEdit   Status = "bad_edit" // an edit has no one place in the program
 	Rejected  Status = "rejected" // the checker refused it
 	Duplicate Status = "duplicate"
 )

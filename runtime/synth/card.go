@@ -66,6 +66,14 @@ func (c *card) describe(slot *compile.Slot, subject Subject) {
 	c.About = strings.Join(strings.Fields(strings.Join(about, " ")), " ")
 }
 
+// hasDistances reports whether the gk module, which works on distances, could serve a problem: whether it has a
+// square matrix, or points.
+func hasDistances(subject Subject) bool {
+	return subject.Problem == nil || slices.ContainsFunc(subject.Problem.Fields, func(f problem.Field) bool {
+		return len(f.Shape) == 2 && (f.Shape[0] == f.Shape[1] || f.Shape[1] == "2")
+	})
+}
+
 func newCard(slot *compile.Slot, subject Subject) card {
 	c := card{Names: map[string][]string{}}
 	c.describe(slot, subject)
@@ -82,7 +90,7 @@ func newCard(slot *compile.Slot, subject Subject) card {
 		dot := strings.LastIndex(builtin.Name, ".")
 		module := builtin.Name[:max(dot, 0)]
 		c.Names[module] = append(c.Names[module], builtin.Name[dot+1:])
-		if module == "gk" {
+		if module == "gk" && hasDistances(subject) {
 			c.Primitives = append(c.Primitives, builtin)
 		}
 	}

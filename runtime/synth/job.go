@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,7 @@ type Job struct {
 	grant  allowance // its share of the budget
 	meter  meter
 	costs  []cost
+	base   string // what edits apply to: the task's Base, and in a repair the last attempt
 
 	done  chan struct{}
 	draft Draft
@@ -151,6 +153,9 @@ func (j *Job) ask(ctx context.Context, request Request, repair int) (*journal.Ex
 		ID: request.ID, Task: j.task.ID, Repair: repair, Prompt: request.Messages, Reply: plainText(reply.Text),
 		Model: reply.Model, Usage: reply.Usage, CutOff: reply.CutOff, Failure: plainText(reply.Failure),
 	}
+	if w.ReadsPrompts() && editsIn(exchange.Reply) != nil {
+		exchange.Base = cmp.Or(reply.Base, j.base)
+	}
 	if err == nil {
 		err = j.record(exchange, number, reply.Trouble, asked)
 	}
@@ -186,9 +191,22 @@ func (j *Job) record(exchange *journal.Exchange, number int, trouble Trouble, as
 // judge makes the draft of a reply.
 func (j *Job) judge(ctx context.Context, exchange *journal.Exchange) error {
 	draft := &j.draft
+	before := *draft
 	*draft = Draft{Origin: exchange.Model, Repairs: exchange.Repair, Usage: draft.Usage, Status: journal.OK}
-	draft.Source, draft.Description = j.extract(exchange)
+	var misfit error
+	if exchange.Base == "" || exchange.CutOff {
+		draft.Source, draft.Description = j.extract(exchange)
+	} else {
+		draft.Source, misfit = edited(exchange.Base, editsIn(exchange.Reply))
+		draft.Description = describeEdits(exchange.Reply)
+		if exchange.Repair > 0 && before.Status != journal.Duplicate { // its words are about the mending
+			draft.Description = cmp.Or(before.Description, draft.Description)
+		}
+	}
+	j.base = cmp.Or(draft.Source, j.base)
 	switch {
+	case misfit != nil:
+		draft.Status, draft.Failure = journal.BadEdit, misfit.Error()
 	case exchange.Failure != "":
 		draft.Status, draft.Failure = journal.NoReply, exchange.Failure
 	case draft.Source == "" && exchange.CutOff:
@@ -225,7 +243,7 @@ func (j *Job) extract(exchange *journal.Exchange) (source, description string) {
 	}
 	a := splitFences(withoutReasoning(exchange.Reply))
 	switch {
-	case exchange.CutOff && (a.open || len(a.blocks) == 0): // a program's first half may well compile
+	case exchange.CutOff && (a.open || len(a.blocks) == 0 || exchange.Base != ""): // a program's first half may well compile
 		return "", ""
 	case j.task.Kind != Text:
 		return extractProgram(a)
@@ -261,11 +279,15 @@ func (j *Job) repairPrompt(prompt []journal.Message) ([]journal.Message, error) 
 		return nil, nil
 	}
 	const maxQuoted = 32 << 10
-	attempt := "(no code)"
-	if j.draft.Source != "" && len(j.draft.Source) <= maxQuoted {
-		attempt = fenced(j.draft.Source)
+	attempt, data := "(no code)", struct {
+		Draft
+		Edit bool
+	}{Draft: j.draft}
+	// Edits that did not fit leave the last attempt in place, so it is quoted again.
+	if (j.draft.Source != "" || j.draft.Status == journal.BadEdit && j.base != j.task.Base) && len(j.base) <= maxQuoted {
+		attempt, data.Edit = fenced(j.base), j.task.Kind != Text && Long(j.base)
 	}
-	complaint, err := j.writer.render("repair", j.draft)
+	complaint, err := j.writer.render("repair", data)
 	return slices.Concat(prompt, []journal.Message{{Role: "assistant", Content: attempt}, {Role: "user", Content: complaint}}), err
 }
 

@@ -47,5 +47,5 @@ func (r *Replay) Ask(_ context.Context, request Request) (Reply, error) {
 		}
 		return Reply{Model: "replay", Failure: failure}, nil
 	}
-	return Reply{Text: exchange.Reply, Model: exchange.Model, Usage: exchange.Usage, CutOff: exchange.CutOff, Failure: exchange.Failure}, nil
+	return Reply{Text: exchange.Reply, Model: exchange.Model, Usage: exchange.Usage, CutOff: exchange.CutOff, Base: exchange.Base, Failure: exchange.Failure}, nil
 }

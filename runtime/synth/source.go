@@ -75,6 +75,8 @@ type Reply struct {
 	Model  string        // who wrote it: the program's origin
 	Usage  journal.Usage // zero if the source does not count tokens
 	CutOff bool
+	// Base is the text that a recorded reply's edits were made to, which a replay need not arrive at again.
+	Base string
 	// Failure says why there is no answer, when that should be counted and the run should go on.
 	Failure string
 	// Trouble is set where the fault may be the endpoint's, so that a streak of such replies stops the run.

@@ -45,6 +45,7 @@ type Task struct {
 	Template   string // the prompt's name
 	Data       any    // the template's dot
 	Reflection *Reflection
+	Base       string // the program that the prompt quotes first, and that a reply may answer with edits to
 
 	// Check accepts the extracted code, or returns a *Fault or a diag.List to ask for a repair. Any other
 	// error ends the run. Checks of several tasks run at the same time. A Text task without one yields prose.
@@ -117,7 +118,7 @@ func (w *Writer) Spent() int { return int(w.answered.Load()) }
 // Start begins a task, first waiting for earlier ones if too many are under way or they hold the tokens
 // that it needs. Call it from one goroutine, in an order that is the same in every run.
 func (w *Writer) Start(ctx context.Context, task Task) (*Job, error) {
-	job := &Job{writer: w, task: task, done: make(chan struct{})}
+	job := &Job{writer: w, task: task, base: task.Base, done: make(chan struct{})}
 	prompt, err := job.prompt()
 	if err != nil {
 		return nil, err

@@ -111,7 +111,7 @@ func (l *learner) checkOperator(_ context.Context, pool *snapshot.Snapshot, role
 		return err
 	}
 	if twin := twinOf(pool, op); twin != "" {
-		return &synth.Fault{Status: journal.Duplicate, Message: "this is " + twin + " again: write one that works differently"}
+		return &synth.Fault{Status: journal.Duplicate, Message: "this is " + twin + " again"}
 	}
 	if err := try(pool, op, l.trials); err != nil {
 		return err

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"geak/interp/rng"
 	"geak/lang/diag"
@@ -103,10 +105,17 @@ func (s *search) tidy(c *candidate) error {
 		return nil
 	}
 	p, err := s.slot.parse(c.Source)
-	if err == nil {
-		c.Source, c.Description = p.source(c.Description), cmp.Or(c.Description, p.docstring())
+	if err != nil {
+		return err
 	}
-	return err
+	inherited := func(parent *candidate) bool {
+		return strings.Contains(strings.Join(strings.Fields(parent.Source), " "), p.docstring())
+	}
+	if c.Description != "" && slices.ContainsFunc(c.proposal.parents, inherited) { // as edits leave it
+		p.dropDocstring()
+	}
+	c.Source, c.Description = p.source(c.Description), cmp.Or(c.Description, p.docstring())
+	return nil
 }
 
 // credit sets the origin. The built-in synthesizer does not get the credit for a program it only changed.

@@ -155,7 +155,7 @@ func firstFailure(scores []*journal.Score) *journal.Score {
 }
 
 func (s heuristicStage) commit(c *candidate) error {
-	if free := c.proposal.polish && s.method.races() && s.Source.ReadsPrompts(); c.proposal.given == nil && !free {
+	if c.proposal.given == nil && !s.isFree(c.proposal) {
 		s.evaluations++
 	}
 	if err := s.enter(c); err != nil {

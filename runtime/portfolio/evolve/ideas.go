@@ -37,7 +37,7 @@ func (s *lines) withModel(ctx context.Context) error {
 // refine spends variations on each new line, and then half as many on the best. They cost no tokens, and so
 // go on when those are spent. Heavy programs get fewer.
 func (s *lines) refine(ctx context.Context, young []*line) error {
-	const variations, fuelForEach = 100, 3e7
+	const variations, fuelForEach = 100, 1e8
 	defer func(was bool) { s.outOfTokens = was }(s.outOfTokens)
 	s.outOfTokens = false
 	vary := func(count int, which func() *line) error {
@@ -64,7 +64,7 @@ func (s *lines) refine(ctx context.Context, young []*line) error {
 // idea asks the model for what only it can give: a new mechanism in the best program, a union of two, or
 // another approach. It sees one line for each idea so far, and the text of its parents alone.
 func (s *lines) idea() *proposal {
-	const recalled = 8
+	const recalled, width = 6, 140
 	heads := s.heads()
 	p := newProposal("extend", synth.Mutate, "geak", byInverseRank(&s.random, heads[:min(len(heads), s.Size)]))
 	switch turn := (s.evaluations + len(s.search.window)) % 3; {
@@ -74,8 +74,8 @@ func (s *lines) idea() *proposal {
 		p = newProposal("unite", synth.Cross, "geak", betterFirst(heads[0], byInverseRank(&s.random, heads[1:]))...)
 	}
 	for _, c := range fittest(s.ideas, recalled) {
-		p.prompt.Population = append(p.prompt.Population, show(c))
+		p.prompt.Population = append(p.prompt.Population, shown{Description: abridged(c.Description, width), Fitness: c.Fitness})
 	}
-	p.contest = &contest{}
+	p.contest, p.rivals, p.edits = &contest{}, heads, true
 	return p
 }

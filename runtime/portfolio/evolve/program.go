@@ -81,6 +81,27 @@ func (p *program) source(description string) string {
 	return format.File(p.file)
 }
 
+// changeMark opens the built-in synthesizer's note, in a docstring, of its last edit.
+const changeMark = "Changed:"
+
+func withoutChange(description string) string {
+	idea, _, _ := strings.Cut(description, changeMark)
+	return strings.TrimSpace(idea)
+}
+
+func (p *program) dropDocstring() { _, p.entry.Body = document.Docstring(p.entry.Body) }
+
+// quoted is a kept program's text as a model sees it, with no note of an edit to a version that it never saw.
+func (s *slot) quoted(source string) string {
+	p, err := s.parse(source)
+	if err != nil || !strings.Contains(p.docstring(), changeMark) {
+		return source
+	}
+	description := withoutChange(p.docstring())
+	p.dropDocstring()
+	return p.source(description)
+}
+
 // form is the same for texts that differ only in comments, layout, imports or the function's name.
 func (p *program) form() string {
 	var body []*syntax.Stmt

@@ -14,16 +14,22 @@ import (
 type prompt struct {
 	Slot                string
 	Operation           string
-	Number              int    // of the candidate, from 1
-	Nodes               int    // the size of the largest training instance
-	OnMap               bool   // instances are points in the plane
-	Guides              bool   // the function steers a solver, and does not build the solution
-	Seed                string // the task's, if the run starts from it
-	LoopSteps, Elements string // amounts of work that its fuel safely pays for
-	Instances           int    // in the training set
+	Number              int      // of the candidate, from 1
+	Nodes               int      // the size of the largest training instance
+	OnMap               bool     // instances are points in the plane
+	Guides              bool     // the function steers a solver, and does not build the solution
+	Seed                string   // the task's, if the run starts from it
+	LoopSteps, Elements string   // amounts of work that its fuel safely pays for
+	Instances           int      // in the training set
+	Ranges              []string // of the given instances' fields
+	Objective           string   // what a standard problem asks; the card has a user's
+	Maximised           bool
+	Baseline            string // whose cost is 1
 	Perturbed           bool
 	ByGap               bool
-	Parents             []shown // the better first
+	Parents             []shown   // the better first
+	Standing            *standing // of the first parent; nil if it ties with its rivals everywhere
+	Edit                bool      // the first parent is long, and the request is for a change to it
 	Population          []shown
 	History             []move
 	Reflection          string
@@ -34,7 +40,8 @@ type prompt struct {
 type shown struct {
 	Description, Source string
 	Fitness             float64
-	Wins                int // the training instances on which no other parent is better
+	Wins                int      // the training instances on which no other parent is better
+	Fuel                *fuelUse // of a parent that is a heuristic
 }
 
 // move is a past step of the search.
@@ -45,17 +52,20 @@ type move struct {
 }
 
 func show(c *candidate) shown {
-	return shown{Description: c.Description, Source: c.Source, Fitness: c.Fitness}
+	return shown{Description: withoutChange(c.Description), Source: c.Source, Fitness: c.Fitness}
 }
 
 // completePrompt adds what a strategy cannot know.
-func (r *run) completePrompt(p *proposal, slot *slot, number int) {
+func (r *run) completePrompt(ctx context.Context, p *proposal, slot *slot, number int) error {
 	q := &p.prompt
 	q.Slot, q.Operation, q.Number, q.Instances = slot.Name, p.operation, number, len(r.training)
 	q.Perturbed = r.Phases > 1 && r.method.instances != evolvedByGap && r.whyNoInstances() == ""
 	q.OnMap, q.Guides = r.target.onMap(), r.target.stepwise() || r.target.scored()
-	if r.target.seeded() {
-		q.Seed = r.target.Seed()
+	if q.Baseline = "a plain baseline"; r.target.seeded() {
+		q.Seed, q.Baseline = r.target.Seed(), "the seed"
+	}
+	if q.Ranges, q.Maximised = r.ranges(), r.target.Maximises(); r.target.Own == nil {
+		q.Objective = r.target.Problem.Doc
 	}
 	q.ByGap = r.method.instances == evolvedByGap
 	largest := r.largest()
@@ -64,9 +74,17 @@ func (r *run) completePrompt(p *proposal, slot *slot, number int) {
 	q.LoopSteps, q.Elements = roughly(r.fuelFor(largest)/100), roughly(r.fuelFor(largest)/5)
 	for _, parent := range p.parents {
 		s := show(parent)
-		s.Wins = wins(parent, p.parents)
+		s.Source, s.Wins = slot.quoted(parent.Source), wins(parent, p.parents)
 		q.Parents = append(q.Parents, s)
 	}
+	if len(p.parents) == 0 {
+		return nil
+	}
+	q.Edit = synth.Long(q.Parents[0].Source) && (p.edits || p.kind == synth.Mutate || p.kind == synth.Tune)
+	if slot.task == nil || r.journal.End() != nil { // a finished run asks nothing, and records nothing
+		return nil
+	}
+	return r.giveFeedback(ctx, p)
 }
 
 // subject tells a writer what a slot's programs are for.

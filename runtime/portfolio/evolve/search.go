@@ -20,6 +20,9 @@ type proposal struct {
 	prompt    prompt // the strategy starts it, and the loop completes it
 	place     int    // where in the strategy's population the child belongs: an island, a node
 
+	rivals []*candidate // whom the feedback sets a lone parent against, beside the members
+	edits  bool         // a long first parent is to be edited, even though this is a crossover
+
 	contest *contest // what it has to beat, if it is raced
 
 	given  *Program // nothing is to be written: this is the program
@@ -54,12 +57,13 @@ type stage interface {
 // sees the same population however fast the replies and the workers are.
 type search struct {
 	*run
-	stage  stage
-	slot   *slot
-	prefix string // of the candidates' IDs
-	count  int    // candidates so far
-	seen   *seen
-	window []*pending
+	stage      stage
+	slot       *slot
+	prefix     string // of the candidates' IDs
+	count      int    // candidates so far
+	variations int    // those of them that are outside the budget
+	seen       *seen
+	window     []*pending
 }
 
 type pending struct {
@@ -105,6 +109,9 @@ func (s *search) start(ctx context.Context, p *proposal) error {
 	if c.ID != seedOrigin {
 		s.count++
 	}
+	if s.isFree(p) {
+		s.variations++
+	}
 	next := &pending{c, make(chan error, 1)}
 	s.window = append(s.window, next)
 	s.running.Go(func() {
@@ -117,11 +124,19 @@ func (s *search) start(ctx context.Context, p *proposal) error {
 	return nil
 }
 
+// isFree reports whether a proposal is a variation of a model's idea, which the budget does not count.
+func (r *run) isFree(p *proposal) bool {
+	return p.polish && r.method.races() && r.Source.ReadsPrompts()
+}
+
 func (s *search) newCandidate(p *proposal) *candidate {
 	c := &candidate{proposal: p, horizon: s.seen.count, redraws: p.given == nil && (p.polish || !s.writer.ReadsPrompts())}
-	c.ID, c.Slot, c.Phase, c.Operation = fmt.Sprintf("%s%04d", s.prefix, s.count+1), s.slot.Name, s.phase, p.operation
+	c.ID, c.Slot, c.Phase, c.Operation = fmt.Sprintf("%s%04d", s.prefix, s.count-s.variations+1), s.slot.Name, s.phase, p.operation
 	if p.given != nil && p.given.isSeed {
 		c.ID = seedOrigin
+	}
+	if s.isFree(p) { // a model's requests then keep their names, however many variations lie between them
+		c.ID = fmt.Sprintf("v%04d", s.variations+1)
 	}
 	for _, parent := range p.parents {
 		c.Parents = append(c.Parents, parent.ID)
@@ -141,7 +156,9 @@ func (s *search) write(ctx context.Context, c *candidate) (func() (synth.Draft, 
 		}, nil
 	}
 	if !c.redraws { // the built-in synthesizer reads no prompt
-		s.completePrompt(p, s.slot, s.count+1)
+		if err := s.completePrompt(ctx, p, s.slot, s.count-s.variations+1); err != nil {
+			return nil, err
+		}
 	}
 	task := synth.Task{
 		ID: c.ID, Kind: p.kind, Slot: s.slot.Slot, Subject: s.subject(s.slot), Seed: rng.Derive(s.Seed, "write", rng.Hash(c.ID)),
@@ -149,6 +166,9 @@ func (s *search) write(ctx context.Context, c *candidate) (func() (synth.Draft, 
 	}
 	for _, parent := range p.parents {
 		task.Parents = append(task.Parents, synth.Parent{ID: parent.ID, Source: parent.Source, Description: parent.Description})
+	}
+	if len(p.prompt.Parents) > 0 {
+		task.Base = p.prompt.Parents[0].Source
 	}
 	if p.reflect != "" && !s.NoReflection {
 		task.Reflection = &synth.Reflection{Template: p.reflect, Answer: &p.prompt.Reflection}

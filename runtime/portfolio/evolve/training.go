@@ -18,6 +18,7 @@ import (
 type trainee struct {
 	problem.Instance
 	yardstick
+	portrait *portrait // nil until a prompt needs it
 }
 
 // yardstick turns an instance's costs into relative ones, which the search minimises whatever the problem's
@@ -106,7 +107,7 @@ func (r *run) train(ctx context.Context, instances []problem.Instance) error {
 		r.seedFuel, r.ownFuel = max(r.seedFuel, result.Fuel), max(r.ownFuel, own)
 	}
 	for i, result := range results {
-		r.training = append(r.training, trainee{instances[i], r.yardstickOf(result.Cost)})
+		r.training = append(r.training, trainee{Instance: instances[i], yardstick: r.yardstickOf(result.Cost)})
 	}
 	return nil
 }
