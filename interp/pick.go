@@ -101,12 +101,22 @@ func (c *Call) places(count int) *object {
 		length, step := o.dims[first+i], o.steps[first+i]
 		walk.lines(func(at, k int) {
 			c.work(lineFuel)
-			for j, row := 0, places.data[k*n:(k+1)*n]; j < n; j, at = j+1, at+walk.steps[last] {
-				row[j] += Word(step * c.position(int(index.data[at]), length))
-			}
+			c.addPlaces(places.data[k*n:(k+1)*n], line{index.data, at, walk.steps[last], n}, length, step)
 		})
 	}
 	return places
+}
+
+// addPlaces adds to each place where its index lies along an axis.
+func (c *Call) addPlaces(places []Word, indices line, length, step int) {
+	data, at := indices.data, indices.at
+	for j := range places {
+		index := data[at]
+		if at += indices.step; index >= Word(length) {
+			index = Word(c.positionFromEnd(int(index), length))
+		}
+		places[j] += Word(step) * index
+	}
 }
 
 func arrayPick(c *Call) {

@@ -50,8 +50,17 @@ func (c *Call) order(t *types.Type, places, keys, room []Word) {
 	}
 }
 
+// keyType finds that keys which may be None, as those of key=scores.get may, are all numbers.
+func keyType(t *types.Type, keys []Word) *types.Type {
+	if t.Kind == types.OptionalKind && t.Elem.IsNumber() && kernel.Index(keys, none) < 0 {
+		return t.Elem
+	}
+	return t
+}
+
 func listSort(c *Call) {
 	o, keys, t, descending := c.mutable(0), c.object(1), c.site.Types[1].Elem, c.word(2) != 0
+	t = keyType(t, keys.data)
 	width := o.width()
 	n := len(o.data) / width
 	if len(keys.data) != n*keys.width() {
@@ -168,6 +177,24 @@ func (c *Call) leaders(places, keys, room []Word, descending bool) bool {
 	return true
 }
 
+// least starts row with the least so many floats, in order, and uses the rest of it as room. It declines NaN and -0.
+func (c *Call) least(row, keys []Word, wanted int) bool {
+	const negativeZero = 1 << 63
+	c.sweep((1 + wanted) * (len(keys) + 32))
+	copy(row, keys)
+	for i := range wanted {
+		x, last := kernel.MinF(row[i:]), i == wanted-1
+		if math.IsNaN(x) || floatWord(x) == negativeZero || last && x == 0 && kernel.Index(row[i:], negativeZero) >= 0 {
+			return false
+		}
+		if !last {
+			row[i+kernel.Index(row[i:], floatWord(x))] = row[i]
+		}
+		row[i] = floatWord(x)
+	}
+	return true
+}
+
 func arraySort(c *Call) { c.sortRows(true) }
 
 func arrayArgsort(c *Call) { c.sortRows(false) }
@@ -182,15 +209,13 @@ func (c *Call) sortRows(values bool) {
 		wanted = c.wanted(1, n)
 	}
 	var room []Word
-	if wanted < n || !values {
+	if !values {
 		room = c.scratch(2 * n)
 	}
 	o.rows(func(row []Word, start int) {
 		switch keys := all[start : start+n]; {
-		case wanted < n && c.leaders(row[:wanted], keys, room[:n], false):
-			if values {
-				kernel.Gather(row[:wanted], keys, row)
-			}
+		case wanted < n && values && c.least(row, keys, wanted):
+		case wanted < n && !values && c.leaders(row[:wanted], keys, room[:n], false):
 		case values:
 			copy(row, keys)
 			c.sortNumbers(t, row)
@@ -221,6 +246,7 @@ func itemsBest(c *Call) {
 	if len(items) == 0 {
 		c.Failf("%s of an empty sequence", c.site.Text)
 	}
+	t = keyType(t, items)
 	best := 0
 	switch c.sweep(2 * len(items)); {
 	case c.object(0).width() > 1:

@@ -55,23 +55,38 @@ func (c *Call) gatherRows(dst []Word, source *object, starts, indices []Word) bo
 	return source.steps[1] == 1 && kernel.GatherRows(dst, source.data, starts, indices, source.dims[1])
 }
 
-// arraySubmatrixReduce gathers a few rows at a time, which then are still in the first-level cache.
+// arraySubmatrixReduce reduces rows as it reads them, and folds columns a few rows at a time, which then are still
+// in the first-level cache.
 func arraySubmatrixReduce(c *Call) {
 	const strip = 12
 	source, axis := c.object(0), c.axis(c.int(3), 2)
 	starts, indices := c.rowStarts(source, c.object(1)), c.flat(c.object(2))
 	height, width := len(starts), len(indices)
-	o, room := c.allocate(c.site.Result, []int{width, height}[axis]), c.scratch(min(strip, height)*width)
-	done := 0
-	for ; done < height && width > 1; done += strip { // one column is summed as a vector is
+	// One column is summed as a vector is.
+	if height == 0 || width < 2 || source.steps[1] != 1 || !kernel.Within(indices, source.dims[1]) {
+		c.returnObject(c.reduceAlong(c.submatrix(source, c.object(1), c.object(2)).view, axis))
+		return
+	}
+	o := c.allocate(c.site.Result, []int{width, height}[axis])
+	c.work(2*lineFuel + height*(2+width/4))
+	if axis == 1 {
+		c.chargeMisses(height*width, source.dims[1])
+		m, room := kernel.Submatrix{Data: source.data, Starts: starts, Indices: indices, Width: source.dims[1]}, c.scratch(width)
+		switch c.site.Text {
+		case "add.f":
+			m.SumRows(o.data, room)
+		case "min.f":
+			m.MinRows(o.data, room)
+		default:
+			m.MaxRows(o.data, room)
+		}
+		c.returnObject(o)
+		return
+	}
+	room := c.scratch(min(strip, height) * width)
+	for done := 0; done < height; done += strip {
 		some := starts[done:min(done+strip, height)]
-		if c.work(2*lineFuel + len(some)*(2+width/4)); !c.gatherRows(room[:len(some)*width], source, some, indices) {
-			break
-		}
-		if axis == 1 {
-			rowReducers[c.site.Text](o.data[done:done+len(some)], room, width, width)
-			continue
-		}
+		c.gatherRows(room[:len(some)*width], source, some, indices)
 		for k := range some {
 			if row := room[k*width : (k+1)*width]; done+k == 0 {
 				copy(o.data, row)
@@ -79,9 +94,6 @@ func arraySubmatrixReduce(c *Call) {
 				c.site.Kernel.VV(o.data, o.data, row)
 			}
 		}
-	}
-	if done < height || done == 0 {
-		o = c.reduceAlong(c.submatrix(source, c.object(1), c.object(2)).view, axis)
 	}
 	c.returnObject(o)
 }

@@ -21,6 +21,11 @@ func Optimise(p *ir.Program, args []Arg, after func(pass string)) {
 		{"rows", func() { dropRowViews(p, aliases) }},
 		// Twice, since taking its length from a submatrix may leave it with one use.
 		{"gathers", func() { joinGathers(p); joinGathers(p); simplify(p) }},
+		{"selections", func() {
+			if delaySelections(p, aliases, args) {
+				aliases = analyseAliases(p)
+			}
+		}},
 		{"sorts", func() { shortenSorts(p) }},
 		{"unordered", func() { hashUnordered(p, aliases) }},
 		{"tuples", func() { aliases = splitTuples(p, aliases) }},

@@ -27,7 +27,7 @@ func shortenSorts(p *ir.Program) {
 			var readers []*ir.Stmt
 			switch {
 			case s.Op == ir.ArraySort || s.Op == ir.ArrayArgsort:
-				readers = users[s.Outs[0].ID]
+				readers = readersOf(s.Outs[0], users)
 			case s.Op == ir.ListSort && madeIn(body[:at], defs[s.Args[0].ID]):
 				readers = slices.DeleteFunc(slices.Clone(users[s.Args[0].ID]), func(user *ir.Stmt) bool {
 					return user == s || order[user] < order[s] && onlyFills(user, s.Args[0])
@@ -40,6 +40,25 @@ func shortenSorts(p *ir.Program) {
 		}
 		return body
 	})
+}
+
+// readersOf follows an object through the labels at which it meets others.
+func readersOf(v *ir.Var, users map[int][]*ir.Stmt) (readers []*ir.Stmt) {
+	for reached, labels := []*ir.Var{v}, 0; len(reached) > 0; reached = reached[1:] {
+		for _, s := range users[reached[0].ID] {
+			if !isJump(s) || s.Target.Kind != ir.Label || labels > 8 {
+				readers = append(readers, s)
+				continue
+			}
+			labels++
+			for i, arg := range s.Args {
+				if arg.ID == reached[0].ID {
+					reached = append(reached, s.Target.Outs[i])
+				}
+			}
+		}
+	}
+	return readers
 }
 
 // madeIn reports whether def is one of some statements, and makes a new list that nothing else refers to.

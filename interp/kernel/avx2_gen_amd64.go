@@ -12,6 +12,9 @@ func absFMapAVX2(dst *uint64, a *uint64, n int)
 func sqrtFMapAVX2(dst *uint64, a *uint64, n int)
 
 //go:noescape
+func cbrtFMapAVX2(dst *uint64, a *uint64, n int) (done int)
+
+//go:noescape
 func expFMapAVX2(dst *uint64, a *uint64, n int) (done int)
 
 //go:noescape
@@ -376,6 +379,15 @@ func rowsMinAVX2(extremes *[4]float64, a *uint64, stride int, n int) (doubtful i
 
 //go:noescape
 func rowsMaxAVX2(extremes *[4]float64, a *uint64, stride int, n int) (doubtful int)
+
+//go:noescape
+func sumGatheredAVX2(out *[4]float64, a *uint64, b *uint64, c *uint64, d *uint64, idx *uint64, n int)
+
+//go:noescape
+func rowsMinGatheredAVX2(out *[4]float64, a *uint64, b *uint64, c *uint64, d *uint64, idx *uint64, n int) (doubtful int)
+
+//go:noescape
+func rowsMaxGatheredAVX2(out *[4]float64, a *uint64, b *uint64, c *uint64, d *uint64, idx *uint64, n int) (doubtful int)
 
 //go:noescape
 func sumAVX2(a *uint64, n int) (sum float64)

@@ -10,6 +10,8 @@ func absFMapAVX2(dst *uint64, a *uint64, n int) { panic(noAVX2) }
 
 func sqrtFMapAVX2(dst *uint64, a *uint64, n int) { panic(noAVX2) }
 
+func cbrtFMapAVX2(dst *uint64, a *uint64, n int) (done int) { panic(noAVX2) }
+
 func expFMapAVX2(dst *uint64, a *uint64, n int) (done int) { panic(noAVX2) }
 
 func expm1FMapAVX2(dst *uint64, a *uint64, n int) (done int) { panic(noAVX2) }
@@ -257,6 +259,18 @@ func sumRowsAVX2(sums *[4]float64, a *uint64, stride int, n int) { panic(noAVX2)
 func rowsMinAVX2(extremes *[4]float64, a *uint64, stride int, n int) (doubtful int) { panic(noAVX2) }
 
 func rowsMaxAVX2(extremes *[4]float64, a *uint64, stride int, n int) (doubtful int) { panic(noAVX2) }
+
+func sumGatheredAVX2(out *[4]float64, a *uint64, b *uint64, c *uint64, d *uint64, idx *uint64, n int) {
+	panic(noAVX2)
+}
+
+func rowsMinGatheredAVX2(out *[4]float64, a *uint64, b *uint64, c *uint64, d *uint64, idx *uint64, n int) (doubtful int) {
+	panic(noAVX2)
+}
+
+func rowsMaxGatheredAVX2(out *[4]float64, a *uint64, b *uint64, c *uint64, d *uint64, idx *uint64, n int) (doubtful int) {
+	panic(noAVX2)
+}
 
 func sumAVX2(a *uint64, n int) (sum float64) { panic(noAVX2) }
 

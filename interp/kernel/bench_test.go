@@ -45,7 +45,6 @@ func BenchmarkKernels(b *testing.B) {
 		{"MinF", func(a []Word) { MinF(a) }},
 		{"ArgMaxF", func(a []Word) { ArgMaxF(a) }},
 		{"BestBelowF", func(a []Word) { BestBelowF(a, mask, 1) }},
-		{"RunningSumF", func(a []Word) { RunningSumF(0, a, mask) }},
 		{"Compress", func(a []Word) { Compress(dst, a, mask) }},
 		{"Gather", func(a []Word) { Gather(dst, a, idx) }},
 		{"SortF", func(a []Word) { copy(dst, a); SortF(dst) }},

@@ -2,7 +2,7 @@ package kernel
 
 import "math"
 
-// Exp, Expm1, Log, Log1p, Pow and Tanh are generated from gen/formulas.go. They hand arguments
+// Cbrt, Exp, Expm1, Log, Log1p, Pow and Tanh are generated from gen/formulas.go. They hand arguments
 // at the edges of their range to the functions here whose names end in Special.
 
 const (
@@ -110,8 +110,7 @@ func powShortcut(dst, a []Word, y Word) bool {
 	return true
 }
 
-// Cbrt returns the cube root of x.
-func Cbrt(x float64) float64 {
+func cbrtSpecial(x float64) float64 {
 	if x == 0 || !finite(x) {
 		return x
 	}

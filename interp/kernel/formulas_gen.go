@@ -238,6 +238,110 @@ func Log1p(x float64) float64 {
 	return v49
 }
 
+// Cbrt returns the cube root of x.
+func Cbrt(x float64) float64 {
+	v1 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
+	if !(math.Float64frombits(v1) >= 2.2250738585072014e-308) {
+		return cbrtSpecial(x)
+	}
+	if !(math.Float64frombits(v1) <= 1.7976931348623157e+308) {
+		return cbrtSpecial(x)
+	}
+	v2 := Word(v1 + 0x196aab00000000)
+	v3 := Word(v2 >> 52)
+	v4 := Word(v3 | 0x4330000000000000)
+	v5 := math.Float64frombits(v4) + -4.50359962737152e+15
+	v6 := Word(v2 & 0xfffffffffffff)
+	v7 := Word(v6 + 0x3fe6955500000000)
+	v8 := Word(v2 >> 45)
+	v9 := Word(v8 & 0x7f)
+	v10 := &logTable[v9]
+	v11 := Word(v7 + 0x80000000)
+	v12 := Word(v11 & 0xffffffff00000000)
+	v13 := float64(math.Float64frombits(v12) * math.Float64frombits(v10[0]))
+	v14 := v13 + -1
+	v15 := math.Float64frombits(v7) - math.Float64frombits(v12)
+	v16 := float64(v15 * math.Float64frombits(v10[0]))
+	v17 := float64(v5 * 0.6931471805598903)
+	v18 := v17 + math.Float64frombits(v10[1])
+	v19 := v14 + v16
+	v20 := v18 + v19
+	v21 := float64(v5 * 5.497923018708371e-14)
+	v22 := v21 + math.Float64frombits(v10[2])
+	v23 := v18 - v20
+	v24 := v23 + v19
+	v25 := v22 + v24
+	v26 := v14 + v16
+	v27 := float64(v14 * v14)
+	v28 := float64(v27 * -0.5)
+	v29 := v20 + v28
+	v30 := v26 + v14
+	v31 := float64(v16 * v30)
+	v32 := float64(v31 * -0.5)
+	v33 := v25 + v32
+	v34 := v20 - v29
+	v35 := v34 + v28
+	v36 := v33 + v35
+	v37 := float64(v26 * -0.25)
+	v38 := v37 + 0.3333333333333333
+	v39 := float64(v26 * -0.16666666666666666)
+	v40 := v39 + 0.2
+	v41 := float64(v26 * -0.125)
+	v42 := v41 + 0.14285714285714285
+	v43 := float64(v26 * v26)
+	v44 := float64(v43 * v40)
+	v45 := v38 + v44
+	v46 := float64(v43 * 0.1111111111111111)
+	v47 := v42 + v46
+	v48 := float64(v43 * v43)
+	v49 := float64(v48 * v47)
+	v50 := v45 + v49
+	v51 := float64(v26 * v26)
+	v52 := float64(v51 * v26)
+	v53 := float64(v52 * v50)
+	v54 := v36 + v53
+	v55 := v29 + v54
+	v56 := Word(math.Float64bits(v55) & 0xfffffffff8000000)
+	v57 := v29 - math.Float64frombits(v56)
+	v58 := v57 + v54
+	v59 := float64(0.3333333283662796 * math.Float64frombits(v56))
+	v60 := Word(math.Float64bits(v59) & 0x7fffffffffffffff)
+	if !(math.Float64frombits(v60) <= 700) {
+		return cbrtSpecial(x)
+	}
+	v61 := float64(4.967053731282552e-09 * math.Float64frombits(v56))
+	v62 := float64(0.3333333333333333 * v58)
+	v63 := v61 + v62
+	v64 := float64(v59 * 184.6649652337873)
+	v65 := v64 + 6.755399441055744e+15
+	v66 := v65 + -6.755399441055744e+15
+	v67 := float64(v66 * 0.0054152123482253955)
+	v68 := v59 - v67
+	v69 := float64(v66 * -1.0082281460997769e-13)
+	v70 := v68 - v69
+	v71 := Word(math.Float64bits(v65) & 0x7f)
+	v72 := &expTable[v71]
+	v73 := Word(math.Float64bits(v65) << 45)
+	v74 := Word(v72[1] + v73)
+	v75 := v70 + v63
+	v76 := math.Float64frombits(v72[0]) + v75
+	v77 := float64(v75 * v75)
+	v78 := float64(v75 * 0.16666666666666666)
+	v79 := v78 + 0.5
+	v80 := float64(v75 * 0.008333333333333333)
+	v81 := v80 + 0.041666666666666664
+	v82 := float64(v75 * v75)
+	v83 := float64(v82 * v81)
+	v84 := v79 + v83
+	v85 := float64(v77 * v84)
+	v86 := v76 + v85
+	v87 := float64(math.Float64frombits(v74) * v86)
+	v88 := math.Float64frombits(v74) + v87
+	v89 := Word(math.Float64bits(x) & 0x8000000000000000)
+	v90 := Word(math.Float64bits(v88) | v89)
+	return math.Float64frombits(v90)
+}
+
 // Sin returns the sine of x radians.
 func Sin(x float64) float64 {
 	v1 := Word(math.Float64bits(x) & 0x7fffffffffffffff)
@@ -660,84 +764,84 @@ func Pow(x, y float64) float64 {
 	if !(y != -1) {
 		return powSpecial(x, y)
 	}
+	v1 := Word(math.Float64bits(y) & 0xfffffffff8000000)
+	v2 := y - math.Float64frombits(v1)
 	if !(x >= 2.2250738585072014e-308) {
 		return powSpecial(x, y)
 	}
 	if !(x <= 1.7976931348623157e+308) {
 		return powSpecial(x, y)
 	}
-	v1 := Word(math.Float64bits(x) + 0x196aab00000000)
-	v2 := Word(v1 >> 52)
-	v3 := Word(v2 | 0x4330000000000000)
-	v4 := math.Float64frombits(v3) + -4.50359962737152e+15
-	v5 := Word(v1 & 0xfffffffffffff)
-	v6 := Word(v5 + 0x3fe6955500000000)
-	v7 := Word(v1 >> 45)
-	v8 := Word(v7 & 0x7f)
-	v9 := &logTable[v8]
-	v10 := Word(v6 + 0x80000000)
-	v11 := Word(v10 & 0xffffffff00000000)
-	v12 := float64(math.Float64frombits(v11) * math.Float64frombits(v9[0]))
-	v13 := v12 + -1
-	v14 := math.Float64frombits(v6) - math.Float64frombits(v11)
-	v15 := float64(v14 * math.Float64frombits(v9[0]))
-	v16 := float64(v4 * 0.6931471805598903)
-	v17 := v16 + math.Float64frombits(v9[1])
-	v18 := v13 + v15
-	v19 := v17 + v18
-	v20 := float64(v4 * 5.497923018708371e-14)
-	v21 := v20 + math.Float64frombits(v9[2])
-	v22 := v17 - v19
-	v23 := v22 + v18
-	v24 := v21 + v23
-	v25 := v13 + v15
-	v26 := float64(v13 * v13)
-	v27 := float64(v26 * -0.5)
-	v28 := v19 + v27
-	v29 := v25 + v13
-	v30 := float64(v15 * v29)
-	v31 := float64(v30 * -0.5)
-	v32 := v24 + v31
-	v33 := v19 - v28
-	v34 := v33 + v27
-	v35 := v32 + v34
-	v36 := float64(v25 * -0.25)
-	v37 := v36 + 0.3333333333333333
-	v38 := float64(v25 * -0.16666666666666666)
-	v39 := v38 + 0.2
-	v40 := float64(v25 * -0.125)
-	v41 := v40 + 0.14285714285714285
-	v42 := float64(v25 * v25)
-	v43 := float64(v42 * v39)
-	v44 := v37 + v43
-	v45 := float64(v42 * 0.1111111111111111)
-	v46 := v41 + v45
-	v47 := float64(v42 * v42)
-	v48 := float64(v47 * v46)
-	v49 := v44 + v48
-	v50 := float64(v25 * v25)
-	v51 := float64(v50 * v25)
-	v52 := float64(v51 * v49)
-	v53 := v35 + v52
-	v54 := v28 + v53
-	v55 := Word(math.Float64bits(v54) & 0xfffffffff8000000)
-	v56 := Word(math.Float64bits(y) & 0xfffffffff8000000)
-	v57 := v28 - math.Float64frombits(v55)
-	v58 := v57 + v53
-	v59 := float64(math.Float64frombits(v56) * math.Float64frombits(v55))
-	v60 := Word(math.Float64bits(v59) & 0x7fffffffffffffff)
-	if !(math.Float64frombits(v60) <= 700) {
+	v3 := Word(math.Float64bits(x) + 0x196aab00000000)
+	v4 := Word(v3 >> 52)
+	v5 := Word(v4 | 0x4330000000000000)
+	v6 := math.Float64frombits(v5) + -4.50359962737152e+15
+	v7 := Word(v3 & 0xfffffffffffff)
+	v8 := Word(v7 + 0x3fe6955500000000)
+	v9 := Word(v3 >> 45)
+	v10 := Word(v9 & 0x7f)
+	v11 := &logTable[v10]
+	v12 := Word(v8 + 0x80000000)
+	v13 := Word(v12 & 0xffffffff00000000)
+	v14 := float64(math.Float64frombits(v13) * math.Float64frombits(v11[0]))
+	v15 := v14 + -1
+	v16 := math.Float64frombits(v8) - math.Float64frombits(v13)
+	v17 := float64(v16 * math.Float64frombits(v11[0]))
+	v18 := float64(v6 * 0.6931471805598903)
+	v19 := v18 + math.Float64frombits(v11[1])
+	v20 := v15 + v17
+	v21 := v19 + v20
+	v22 := float64(v6 * 5.497923018708371e-14)
+	v23 := v22 + math.Float64frombits(v11[2])
+	v24 := v19 - v21
+	v25 := v24 + v20
+	v26 := v23 + v25
+	v27 := v15 + v17
+	v28 := float64(v15 * v15)
+	v29 := float64(v28 * -0.5)
+	v30 := v21 + v29
+	v31 := v27 + v15
+	v32 := float64(v17 * v31)
+	v33 := float64(v32 * -0.5)
+	v34 := v26 + v33
+	v35 := v21 - v30
+	v36 := v35 + v29
+	v37 := v34 + v36
+	v38 := float64(v27 * -0.25)
+	v39 := v38 + 0.3333333333333333
+	v40 := float64(v27 * -0.16666666666666666)
+	v41 := v40 + 0.2
+	v42 := float64(v27 * -0.125)
+	v43 := v42 + 0.14285714285714285
+	v44 := float64(v27 * v27)
+	v45 := float64(v44 * v41)
+	v46 := v39 + v45
+	v47 := float64(v44 * 0.1111111111111111)
+	v48 := v43 + v47
+	v49 := float64(v44 * v44)
+	v50 := float64(v49 * v48)
+	v51 := v46 + v50
+	v52 := float64(v27 * v27)
+	v53 := float64(v52 * v27)
+	v54 := float64(v53 * v51)
+	v55 := v37 + v54
+	v56 := v30 + v55
+	v57 := Word(math.Float64bits(v56) & 0xfffffffff8000000)
+	v58 := v30 - math.Float64frombits(v57)
+	v59 := v58 + v55
+	v60 := float64(math.Float64frombits(v1) * math.Float64frombits(v57))
+	v61 := Word(math.Float64bits(v60) & 0x7fffffffffffffff)
+	if !(math.Float64frombits(v61) <= 700) {
 		return powSpecial(x, y)
 	}
-	v61 := y - math.Float64frombits(v56)
-	v62 := float64(v61 * math.Float64frombits(v55))
-	v63 := float64(y * v58)
+	v62 := float64(v2 * math.Float64frombits(v57))
+	v63 := float64(y * v59)
 	v64 := v62 + v63
-	v65 := float64(v59 * 184.6649652337873)
+	v65 := float64(v60 * 184.6649652337873)
 	v66 := v65 + 6.755399441055744e+15
 	v67 := v66 + -6.755399441055744e+15
 	v68 := float64(v67 * 0.0054152123482253955)
-	v69 := v59 - v68
+	v69 := v60 - v68
 	v70 := float64(v67 * -1.0082281460997769e-13)
 	v71 := v69 - v70
 	v72 := Word(math.Float64bits(v66) & 0x7f)

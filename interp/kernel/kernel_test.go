@@ -180,24 +180,25 @@ func numpySum(a []float64) float64 {
 	for i, x := range a[:whole] {
 		r[i%8] += x
 	}
-	return RunningSumF(r[0]+r[1]+(r[2]+r[3])+(r[4]+r[5]+(r[6]+r[7])), FromFloats(a[whole:]), nil)
+	sum := r[0] + r[1] + (r[2] + r[3]) + (r[4] + r[5] + (r[6] + r[7]))
+	for _, x := range a[whole:] {
+		sum += x
+	}
+	return sum
 }
 
 func TestSums(t *testing.T) {
 	eachLength(t, func(t *testing.T, s sampler, n int) {
-		a, b, mask, terms := s.floats(n), s.floats(n), s.below(n, 2), make([]Word, n)
+		a, b, terms := s.floats(n), s.floats(n), make([]Word, n)
 		expectFloat(t, "SumF", SumF(a), numpySum(Floats(a)))
 		mulFVV(terms, a, b)
 		expectFloat(t, "DotF", DotF(a, b), SumF(terms))
 		subFVS(terms, a, bitsOf(0.7))
 		expectFloat(t, "SumSquaresF", SumSquaresF(a, 0.7), DotF(terms, terms))
-		running, whole := 0.1, Word(0)
-		for i, w := range a {
-			if whole += w; mask[i] != 0 {
-				running += floatOf(w)
-			}
+		var whole Word
+		for _, w := range a {
+			whole += w
 		}
-		expectFloat(t, "RunningSumF", RunningSumF(0.1, a, mask), running)
 		expect(t, "SumI", SumI(a), int64(whole))
 	})
 }
@@ -344,6 +345,17 @@ func TestRows(t *testing.T) {
 		starts, idx, picked := s.below(height, (height-1)*stride), s.below(n, n), make([]Word, height*n)
 		expect(t, "GatherRows", GatherRows(picked, a, starts, idx, n), true)
 		expectEach(t, "GatherRows", picked, func(i int) Word { return a[starts[i/n]+idx[i%n]] })
+		m := Submatrix{Data: a, Starts: starts, Indices: idx, Width: n}
+		for name, forms := range map[string]struct {
+			all func(dst, room []Word)
+			one func([]Word) float64
+		}{"SumRows": {m.SumRows, SumF}, "MinRows": {m.MinRows, MinF}, "MaxRows": {m.MaxRows, MaxF}} {
+			some := dst[:1+s.IntN(height)]
+			forms.all(some, make([]Word, n))
+			for i, got := range Floats(some) {
+				expectFloat(t, "Submatrix."+name, got, forms.one(picked[i*n:][:n]))
+			}
+		}
 		idx[s.IntN(n)] = Word(n)
 		expect(t, "a bad index", GatherRows(picked, a, starts, idx, n), false)
 	})

@@ -73,10 +73,22 @@ func cbrtF(a Word) Word {
 	return math.Float64bits(Cbrt(x))
 }
 
+func cbrtFExtra(a Word, result Word) int {
+	slow := func(x, r float64) bool { return !(math.Abs(x) >= minNormal && finite(x)) }
+	return 30 * int(truth(slow(math.Float64frombits(a), math.Float64frombits(result))))
+}
+
 func cbrtFMap(dst []Word, a []Word) (extra int) {
 	a = fit(a, len(dst))
-	for i := range dst {
-		dst[i] = cbrtF(a[i])
+	for i := 0; i < len(dst); {
+		if vectorised(len(dst) - i) {
+			i += cbrtFMapAVX2(&dst[i], &a[i], len(dst)-i)
+		}
+		for end := min(i+4, len(dst)); i < end; i++ {
+			result := cbrtF(a[i])
+			extra += cbrtFExtra(a[i], result)
+			dst[i] = result
+		}
 	}
 	return extra
 }
@@ -2601,7 +2613,7 @@ var ops = [...]*Op{
 	{Name: "atanh.f", Cost: 40, One: atanhF, Map: atanhFMap},
 	{Name: "bool.f", Cost: 1, One: boolF, Map: boolFMap},
 	{Name: "bool.i", Cost: 1, One: boolI, Map: boolIMap},
-	{Name: "cbrt.f", Cost: 120, One: cbrtF, Map: cbrtFMap},
+	{Name: "cbrt.f", Cost: 16, One: cbrtF, Extra: func(a, b, result Word) int { return cbrtFExtra(a, result) }, Map: cbrtFMap},
 	{Name: "ceil.f", Cost: 1, One: ceilF, Map: ceilFMap},
 	{Name: "copysign.f", Cost: 4, Two: copysignF, VV: copysignFVV, VS: copysignFVS, SV: copysignFSV},
 	{Name: "cos.f", Cost: 6, One: cosF, Extra: func(a, b, result Word) int { return cosFExtra(a, result) }, Map: cosFMap},

@@ -1,9 +1,15 @@
 package kernel
 
+// Within reports whether all indices are from 0 to n - 1.
+func Within(idx []Word, n int) bool {
+	low, high := MinMaxI(idx)
+	return low >= 0 && high < int64(n)
+}
+
 // GatherRows sets row i of dst to src[starts[i]+idx[j]] for each j. All of those must be places of src
 // within the width of a row, which it checks once.
 func GatherRows(dst, src, starts, idx []Word, width int) bool {
-	if low, high := MinMaxI(idx); low < 0 || high >= int64(width) {
+	if !Within(idx, width) {
 		return false
 	}
 	n, i := len(idx), 0

@@ -42,7 +42,7 @@ func SumF(a []Word) float64 {
 	}
 	switch {
 	case len(a) < Accumulators:
-		return RunningSumF(0, a, nil)
+		return sumBlock(Floats(a))
 	case len(a) <= BlockSize:
 		return sumAVX2(&a[0], len(a)) + 0
 	}
@@ -112,19 +112,4 @@ func SumI(a []Word) int64 {
 		sum += int64(w)
 	}
 	return sum
-}
-
-// RunningSumF adds to acc, from left to right, the floats whose mask is set. A nil mask takes all.
-func RunningSumF(acc float64, a, mask []Word) float64 {
-	if mask == nil {
-		for _, w := range a {
-			acc += floatOf(w)
-		}
-		return acc
-	}
-	mask = fit(mask, len(a))
-	for i, w := range a {
-		acc += floatOf(choose(mask[i], w, negativeZero)) // adding -0 changes nothing
-	}
-	return acc
 }

@@ -20,6 +20,7 @@ var formulas = []formula{
 	{"Tanh", "returns the hyperbolic tangent of x.", []string{"x"}, tanh},
 	{"Log", "returns the natural logarithm of x.", []string{"x"}, logarithm},
 	{"Log1p", "returns Log(1 + x), accurately near zero too.", []string{"x"}, log1p},
+	{"Cbrt", "returns the cube root of x.", []string{"x"}, cbrt},
 	{"Sin", "returns the sine of x radians.", []string{"x"}, sin},
 	{"Cos", "returns the cosine of x radians.", []string{"x"}, cos},
 	{"Asin", "returns the arcsine of x, in radians.", []string{"x"}, asin},
@@ -140,16 +141,29 @@ func pow(l lanes, args []value) value {
 	for _, shortcut := range []float64{2, 0.5, -1} {
 		l.require(y, notEqual, shortcut)
 	}
+	yHi := y.mask(upperHalf)
+	return power(l, x, y, yHi, y.sub(yHi))
+}
+
+// upperHalf leaves 26 bits of a float. Two such halves multiply exactly.
+const upperHalf = math.MaxUint64 &^ (1<<27 - 1)
+
+// power gives x to the power yHi + yLo, which is about y.
+func power(l lanes, x, y, yHi, yLo value) value {
 	requirePositive(l, x)
 	hi, lo := wideLogParts(x)
-	// Halves of 26 bits multiply exactly.
-	const upperHalf = math.MaxUint64 &^ (1<<27 - 1)
-	logHi, yHi := hi.add(lo).mask(upperHalf), y.mask(upperHalf)
+	logHi := hi.add(lo).mask(upperHalf)
 	logLo := hi.sub(logHi).add(lo)
 	exponent := yHi.mul(logHi)
 	l.require(magnitude(exponent), lessEqual, expLimit)
-	scale, rest := expParts(exponent, y.sub(yHi).mul(logHi).add(y.mul(logLo)))
+	scale, rest := expParts(exponent, yLo.mul(logHi).add(y.mul(logLo)))
 	return scale.add(scale.mul(rest))
+}
+
+func cbrt(l lanes, args []value) value {
+	const thirdHi = 0x1555555p-26
+	x := args[0]
+	return power(l, magnitude(x), x.float(1.0/3), x.float(thirdHi), x.float(1.0/3-thirdHi)).orBits(x.mask(signBit))
 }
 
 func magnitude(x value) value { return x.mask(signBit - 1) }

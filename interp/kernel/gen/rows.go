@@ -12,6 +12,9 @@ func emitRows() {
 	emitSumRows()
 	emitExtremeRows("Min", minF)
 	emitExtremeRows("Max", maxF)
+	emitSumGathered()
+	emitExtremeGathered("Min", minF)
+	emitExtremeGathered("Max", maxF)
 }
 
 // fourRows gives the address of each, from that of the first and the words between two.
@@ -119,5 +122,55 @@ func emitExtremeRows(name string, in instruction) {
 	asm.VMOVUPD(extremes, operand.Mem{Base: param("extremes")})
 	zeros := apply(and, apply(compare(equal), extremes, words(0)), foldRows(or, signs))
 	asm.MOVQ(laneBits(apply(or, zeros, fold(or, nans))), result("doubtful"))
+	leave()
+}
+
+// gatheredRoutine starts a routine that reduces four rows at n indices, with a row in each lane. It gives a reader of index i+offset.
+func gatheredRoutine(name, results string) (read func(i reg.Register, offset int) vec) {
+	routine(name+"Gathered", "(out *[4]float64, a, b, c, d, idx *uint64, n int)"+results)
+	rows, idx := []reg.Register{param("a"), param("b"), param("c"), param("d")}, param("idx")
+	return func(i reg.Register, offset int) vec {
+		index := asm.GP64()
+		asm.MOVQ(at(idx, i, offset), index)
+		return lanesAt(func(lane int) operand.Mem { return at(rows[lane], index, 0) })
+	}
+}
+
+// emitSumGathered adds one block in NumPy's order.
+func emitSumGathered() {
+	read, n, i := gatheredRoutine("sum", ""), param("n"), counter()
+	sums := make([]vec, 8)
+	for k := range sums {
+		sums[k] = inRegister(words(0))
+	}
+	loop("eight", i, plus(n, -7), 8, func() {
+		for k, sum := range sums {
+			addF(read(i, k), sum, sum)
+		}
+	})
+	for ; len(sums) > 1; sums = sums[2:] {
+		sums = append(sums, apply(addF, sums[0], sums[1]))
+	}
+	loop("rest", i, n, 1, func() { addF(read(i, 0), sums[0], sums[0]) })
+	asm.VMOVUPD(sums[0], operand.Mem{Base: param("out")})
+	leave()
+}
+
+// emitExtremeGathered takes n >= 1, and doubts as emitExtremeRows does.
+func emitExtremeGathered(name string, in instruction) {
+	read, last, i := gatheredRoutine("rows"+name, " (doubtful int)"), plus(param("n"), -1), counter()
+	best := []vec{read(last, 0), read(last, 0)}
+	signs, nans := apply(or, best[0], best[1]), apply(compare(unordered), best[0], best[1])
+	loop("two", i, last, 2, func() {
+		a, b := read(i, 0), read(i, 1)
+		in(a, best[0], best[0])
+		in(b, best[1], best[1])
+		or(apply(or, a, b), signs, signs)
+		or(apply(compare(unordered), a, b), nans, nans)
+	})
+	extremes := apply(in, best[0], best[1])
+	asm.VMOVUPD(extremes, operand.Mem{Base: param("out")})
+	zeros := apply(and, apply(compare(equal), extremes, words(0)), signs)
+	asm.MOVQ(laneBits(apply(or, zeros, nans)), result("doubtful"))
 	leave()
 }
