@@ -84,7 +84,7 @@ func build(scope []*syntax.Stmt, def *syntax.Stmt, slot *Slot, link *Link, optio
 	}
 	var args []opt.Arg
 	for _, param := range slot.Args() {
-		host.Args, host.Writable = append(host.Args, check.Flat(param.Type)), append(host.Writable, param.Owned)
+		host.Args, host.Writable = append(host.Args, param.Type), append(host.Writable, param.Owned)
 		args = append(args, opt.Arg{Fixed: param.Fixed, Owned: param.Owned, Sorted: param.Nodes, Columns: param.Columns})
 	}
 	for owner, methods := range slot.Methods {

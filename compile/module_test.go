@@ -49,7 +49,7 @@ def f(k):
 	}
 }
 
-func TestListsOfIntsPassAsOneVector(t *testing.T) {
+func TestListsOfIntsPassInAndOut(t *testing.T) {
 	slot := &compile.Slot{Name: "test", Params: []compile.Param{{Name: "rows", Type: compile.IntLists}}, Results: []*types.Type{compile.IntLists}}
 	program, err := compile.Source("def f(rows):\n    rows[1].append(len(rows))\n    return rows[::-1]\n", slot, compile.Options{})
 	if err != nil {
@@ -57,7 +57,7 @@ func TestListsOfIntsPassAsOneVector(t *testing.T) {
 	}
 	m := interp.NewMachine()
 	m.Reset(program.Code, interp.Config{Fuel: 1e6})
-	m.SetInts(0, compile.Flatten([][]int{{4, 5}, {}, {}}))
+	m.SetLists(0, [][]int64{{4, 5}, {}, {}})
 	result, err := m.Run()
 	if err != nil {
 		t.Fatal(err)

@@ -89,6 +89,22 @@ func (m *Machine) SetFloats(arg int, values []float64, shape ...int) {
 	m.borrow(arg, kernel.FromFloats(values), shape)
 }
 
+// SetLists lends a list of lists of ints, which must not be Writable.
+func (m *Machine) SetLists(arg int, lists [][]int64) {
+	c := &m.call
+	outer, inner := c.objects[arg], c.code.Args[arg].Elem
+	for len(outer.buffer) < len(lists) {
+		o := newObject()
+		o.rank, o.steps[0], o.frozen = 1, 1, true
+		c.objects, outer.buffer = append(c.objects, o), append(outer.buffer, o.handle)
+	}
+	for i, list := range lists {
+		o := deref(outer.buffer[i])
+		o.data, o.dims[0], o.typ = kernel.FromInts(list[:len(list):len(list)]), len(list), inner
+	}
+	m.borrow(arg, outer.buffer[:len(lists)], nil)
+}
+
 // SetMark tags a list argument. Any write by the program clears the tag, and copies have none.
 func (m *Machine) SetMark(arg int, mark uint64) { m.call.objects[arg].mark = mark }
 

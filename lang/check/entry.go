@@ -142,10 +142,8 @@ func (c *Checker) share(name string, pos diag.Pos, v *Value) {
 // argument gives the host's argument i.
 func (c *Checker) argument(i int) *Value {
 	arg := c.config.Args[i]
-	v := c.do(&ir.Stmt{Op: ir.Arg, Param: i}, pythonType(Flat(arg.Type)))
+	v := c.do(&ir.Stmt{Op: ir.Arg, Param: i}, pythonType(arg.Type))
 	switch {
-	case types.Equal(arg.Type, IntLists):
-		return c.callBuiltin(unpackLists, arguments{values: []*Value{v}})
 	case arg.Nodes && c.config.NodesAs == types.ArrayKind:
 		v.nodes = true
 	case arg.Nodes:
@@ -276,11 +274,11 @@ func (c *Checker) Deliver(v *Value, t *types.Type) *Value {
 	return c.Do(ir.ArrayDense, array.Type, array)
 }
 
-// IntLists is the type of lists of ints of any lengths, such as routes. As an argument or a result it is one
-// vector, in which each list follows its length.
+// IntLists is the type of lists of ints of any lengths, such as routes. As a result it is one vector, in
+// which each list follows its length.
 var IntLists = types.List(types.List(types.Int))
 
-// Flat gives the type that a host sets or reads for an argument or a result of type t.
+// Flat gives the type that a host reads for a result of type t.
 func Flat(t *types.Type) *types.Type {
 	if types.Equal(t, IntLists) {
 		return IntLists.Elem
@@ -305,10 +303,3 @@ for row in lists:
     flat.append(len(row))
     flat.extend(int(item) for item in row)
 return flat`}
-
-var unpackLists = &Builtin{Name: "the argument", Params: "flat", Body: `
-lists, at = [flat[:0]][:0], 0
-while at < len(flat):
-    lists.append(flat[at + 1:at + 1 + flat[at]])
-    at += 1 + flat[at]
-return lists`}

@@ -66,7 +66,7 @@ func (inst *Instance) Sketch(s problem.Solution) ([]svg.Shape, error) {
 	}
 	m, on := interp.NewMachine(), &canvas{}
 	inst.load(m, draw, interp.Config{Fuel: CallFuel, Print: inst.print})
-	Lend(m, 0, value)
+	value.lend(m)
 	m.SetHost(1, on)
 	if _, err := m.Run(); err != nil {
 		return nil, inst.problem.faultOf(draw, err)

@@ -153,19 +153,42 @@ func (inst *Instance) SolutionOf(result interp.Result) (problem.Solution, error)
 	case !f.float && len(v.Shape) == 1:
 		return problem.Solution{Order: converted[int](v.Ints)}, nil
 	}
-	return problem.Solution{Array: &v}, nil
+	return problem.Solution{Array: &v.Value}, nil
 }
 
 // value checks a solution's form, and gives it as a machine is lent it.
-func (f form) value(s problem.Solution, lengths map[string]int) (problem.Value, error) {
+func (f form) value(s problem.Solution, lengths map[string]int) (lent, error) {
 	n, k := lengthOf(f.lengths[0], lengths), lengthOf(f.lengths[len(f.lengths)-1], lengths)
 	if f.kind == lists {
 		if len(s.Rows) != k {
-			return problem.Value{}, fmt.Errorf("a solution is %s, so %d lists, and this has %d", f, k, len(s.Rows))
+			return lent{}, fmt.Errorf("a solution is %s, so %d lists, and this has %d", f, k, len(s.Rows))
 		}
-		flat := compile.Flatten(s.Rows)
-		return problem.Ints(flat, len(flat)), problem.CheckPermutation(slices.Concat(s.Rows...), n, "element")
+		var rows [][]int64
+		for _, row := range s.Rows {
+			rows = append(rows, converted[int64](row))
+		}
+		return lent{rows: rows}, problem.CheckPermutation(slices.Concat(s.Rows...), n, "element")
 	}
+	v, err := f.array(s, n, k, lengths)
+	return lent{Value: v}, err
+}
+
+// lent is a solution as a machine is lent it: lists, or else an array.
+type lent struct {
+	problem.Value
+	rows [][]int64
+}
+
+func (s lent) lend(m *interp.Machine) {
+	if s.rows != nil {
+		m.SetLists(0, s.rows)
+	} else {
+		Lend(m, 0, s.Value)
+	}
+}
+
+// array is value for all forms but lists.
+func (f form) array(s problem.Solution, n, k int, lengths map[string]int) (problem.Value, error) {
 	v, err := numbersOf(s)
 	if err != nil {
 		return v, fmt.Errorf("a solution is %s: %w", f, err)

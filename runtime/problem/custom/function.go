@@ -143,11 +143,11 @@ func (c *caller) call(f function, s []int64, ints ...int) (result interp.Result,
 var spareMachines = sync.Pool{New: func() any { return interp.NewMachine() }}
 
 // callOnce runs a function on a solution, if it takes one, and gives read its result.
-func (inst *Instance) callOnce(f function, s problem.Value, print io.Writer, read func(interp.Result) error) error {
+func (inst *Instance) callOnce(f function, s lent, print io.Writer, read func(interp.Result) error) error {
 	m := spareMachines.Get().(*interp.Machine)
 	defer spareMachines.Put(m)
 	if inst.load(m, f, interp.Config{Fuel: CallFuel, Print: print}); f.firstField() > 0 {
-		Lend(m, 0, s)
+		s.lend(m)
 	}
 	result, err := m.Run()
 	if err != nil {

@@ -114,7 +114,7 @@ func (inst *Instance) setBound() error {
 	if _, known := inst.BestKnown(); known || !inst.problem.defines(bound) {
 		return nil
 	}
-	return inst.callOnce(bound, problem.Value{}, inst.print, func(result interp.Result) error {
+	return inst.callOnce(bound, lent{}, inst.print, func(result interp.Result) error {
 		x, err := inst.problem.finite(bound, result)
 		inst.SetBestKnown(x)
 		inst.bounded = true
@@ -174,7 +174,7 @@ func (inst *Instance) admit() error {
 	if !inst.problem.defines(admit) {
 		return nil
 	}
-	err := inst.callOnce(admit, problem.Value{}, nil, func(interp.Result) error { return nil })
+	err := inst.callOnce(admit, lent{}, nil, func(interp.Result) error { return nil })
 	if _, message, asserted := strings.Cut(fmt.Sprint(err), "assertion failed: "); asserted {
 		return unfitData{fmt.Errorf("this is no instance of %s: %s", inst.Kind(), strings.Trim(message, `"`))}
 	}
