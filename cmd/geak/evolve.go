@@ -210,7 +210,7 @@ func printEvolution(r *evolve.Result, usage journal.Usage) error {
 	for _, m := range r.Members {
 		members.Add(table.Text(m.Name), table.Percent(100*(m.Cost-1), 2), table.Number(float64(m.Wins)), table.Text(m.Origin), table.Text(abridged(m.Description)))
 	}
-	if err := printTable(members); err != nil {
+	if err := errors.Join(printTable(members), printAccounts(r.Models)); err != nil {
 		return err
 	}
 	printf("\n%d evaluations on %d training instances, %s. Failed: %s.", r.Evaluations, r.Instances, spending(usage), r.Failures)

@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"geak/runtime/journal"
+	"geak/runtime/report/table"
 	"geak/runtime/synth"
 	"geak/runtime/synth/model"
 	"geak/runtime/version"
@@ -19,11 +21,11 @@ import (
 
 // modelFlags is embedded in each command that has programs written.
 type modelFlags struct {
-	Model   string    `group:"Model" default:"builtin" placeholder:"NAME" help:"Who writes programs: builtin (the default; no LLM), a model's name, dir:PATH or replay:RUN."`
-	BaseURL string    `group:"Model" name:"base-url" env:"OPENAI_BASE_URL" placeholder:"URL" help:"An OpenAI-compatible endpoint. The key is read from OPENAI_API_KEY."`
-	Tokens  positive  `group:"Model" placeholder:"N" help:"Spend at most so many tokens, prompts and replies together."`
-	Price   []float64 `group:"Model" placeholder:"IN,OUT[,CACHED]" help:"What a million tokens cost: of prompts, of replies, and of cached prompts. The money spent is then shown."`
-	Spend   float64   `group:"Model" placeholder:"X" help:"Spend at most so much money, at --price."`
+	Model   []string `sep:"none" group:"Model" default:"builtin" placeholder:"NAME" help:"Who writes programs: builtin (the default; no LLM), a model's name, dir:PATH or replay:RUN. Evolve takes several, as A,B; --base-url, --price, --reasoning-effort and --extra-body may then be given once for each."`
+	BaseURL []string `sep:"none" group:"Model" name:"base-url" env:"OPENAI_BASE_URL" placeholder:"URL" help:"An OpenAI-compatible endpoint. The key is read from OPENAI_API_KEY."`
+	Tokens  positive `group:"Model" placeholder:"N" help:"Spend at most so many tokens, prompts and replies together."`
+	Price   []string `sep:"none" group:"Model" placeholder:"IN,OUT[,CACHED]" help:"What a million tokens cost: of prompts, of replies, and of cached prompts. The money spent is then shown."`
+	Spend   float64  `group:"Model" placeholder:"X" help:"Spend at most so much money, at --price."`
 	requestFlags
 	Temperature *float32 `group:"Model" placeholder:"X" help:"The sampling temperature (default: none is sent)."`
 	Repairs     uint8    `group:"Model" default:"2" placeholder:"N" help:"How often a failed program goes back with its diagnostics (default: 2)."`
@@ -36,76 +38,125 @@ type modelFlags struct {
 // requestFlags shape the requests to an endpoint. A resumed run may change them.
 type requestFlags struct {
 	ReplyTokens     positive      `group:"Model" placeholder:"N" help:"The longest reply (default: under a budget 8192, or 32768 if the model reasons for longer; else the server's)."`
-	ReasoningEffort string        `group:"Model" placeholder:"LEVEL" help:"Sent as reasoning_effort, such as low or high."`
-	ExtraBody       string        `group:"Model" placeholder:"JSON" help:"An object whose fields join each request. It is stored in the run folder."`
+	ReasoningEffort []string      `sep:"none" group:"Model" placeholder:"LEVEL" help:"Sent as reasoning_effort, such as low or high."`
+	ExtraBody       []string      `sep:"none" group:"Model" placeholder:"JSON" help:"An object whose fields join each request. It is stored in the run folder."`
 	Timeout         time.Duration `group:"Model" placeholder:"10m" help:"How long one request may take."`
 }
 
-// apply changes the settings by the flags that were given.
-func (f *requestFlags) apply(s *model.Settings) error {
-	if f.Timeout < 0 {
-		return usagef("--timeout must be above 0")
+// forEach gives each model its value of a flag that is given once for all, or once for each.
+func forEach(s *model.Settings, flag string, values []string, set func(*model.Settings, string) error) error {
+	models := s.Each()
+	if len(values) > 1 && len(values) != len(models) {
+		return usagef("%s is given %d times: give it once, or once for each model in the order of --model", flag, len(values))
 	}
-	s.Timeout, s.ReplyTokens = cmp.Or(f.Timeout, s.Timeout), f.ReplyTokens.or(s.ReplyTokens)
-	fields := map[string]json.RawMessage{}
-	maps.Copy(fields, s.Fields)
-	if f.ExtraBody != "" && (json.Unmarshal([]byte(f.ExtraBody), &fields) != nil || fields == nil) {
-		return usagef(`--extra-body takes a JSON object, as in '{"top_p": 0.9}'`)
+	for i := 0; i < len(models) && len(values) > 0; i++ {
+		if err := set(models[i], values[i%len(values)]); err != nil {
+			return err
+		}
 	}
-	if f.ReasoningEffort != "" {
-		fields["reasoning_effort"], _ = json.Marshal(f.ReasoningEffort) // any string has a JSON form
-	}
-	s.Fields = fields
 	return nil
 }
 
-// price sets the prices and the cap in money.
-func (f *modelFlags) price(o *synth.Options) error {
-	const maxPrice, maxSpend = 1e6, 1e6
+// apply changes the settings by the flags that were given.
+func (f *requestFlags) apply(s *model.Settings, baseURLs []string) error {
+	if f.Timeout < 0 {
+		return usagef("--timeout must be above 0")
+	}
+	for _, m := range s.Each() {
+		m.Timeout, m.ReplyTokens = cmp.Or(f.Timeout, m.Timeout), f.ReplyTokens.or(m.ReplyTokens)
+		if m.Fields == nil {
+			m.Fields = map[string]json.RawMessage{}
+		}
+	}
+	return cmp.Or(
+		forEach(s, "--base-url", baseURLs, func(m *model.Settings, address string) error {
+			if m.Remote() {
+				m.BaseURL = cmp.Or(address, m.BaseURL)
+			}
+			return nil
+		}),
+		forEach(s, "--extra-body", f.ExtraBody, func(m *model.Settings, body string) error {
+			var fields map[string]json.RawMessage
+			if body != "" && (json.Unmarshal([]byte(body), &fields) != nil || fields == nil) {
+				return usagef(`--extra-body takes a JSON object, as in '{"top_p": 0.9}'`)
+			}
+			maps.Copy(m.Fields, fields)
+			return nil
+		}),
+		forEach(s, "--reasoning-effort", f.ReasoningEffort, func(m *model.Settings, effort string) error {
+			if effort != "" {
+				m.Fields["reasoning_effort"], _ = json.Marshal(effort) // any string has a JSON form
+			}
+			return nil
+		}),
+	)
+}
+
+const maxMoney = 1e6
+
+func setPrices(m *model.Settings, text string) error {
+	var prices []float64
+	for word := range strings.SplitSeq(text, ",") {
+		price, err := strconv.ParseFloat(strings.TrimSpace(word), 64)
+		if err != nil {
+			price = -1
+		}
+		prices = append(prices, price)
+	}
+	if len(prices) == 2 {
+		prices = append(prices, prices[0])
+	}
 	switch {
-	case len(f.Price) == 0 && f.Spend == 0:
-		return nil
-	case len(f.Price) < 2 || len(f.Price) > 3 || !(slices.Min(f.Price) >= 0 && slices.Max(f.Price) <= maxPrice):
-		return usagef("--price IN,OUT or IN,OUT,CACHED must say what a million tokens cost, as in --price 0.3,1.2")
-	case !(f.Spend == 0 || f.Spend >= 1e-6 && f.Spend <= maxSpend):
-		return usagef("--spend must be above 0 and at most a million")
-	}
-	o.Prices, o.Spend = synth.Prices{Prompt: f.Price[0], Reply: f.Price[1], Cached: f.Price[0]}, journal.MoneyOf(f.Spend)
-	if len(f.Price) == 3 {
-		o.Prices.Cached = f.Price[2]
-	}
-	if o.Prices.Cached > o.Prices.Prompt {
+	case len(prices) != 3 || !(slices.Min(prices) >= 0 && slices.Max(prices) <= maxMoney):
+		return usagef("--price IN,OUT or IN,OUT,CACHED must say what a million tokens cost, as in --price 0.3,1.2; repeat it for each model")
+	case prices[2] > prices[0]:
 		return usagef("--price IN,OUT,CACHED: a cached token cannot cost more than another of the prompt")
 	}
+	m.Prices = synth.Prices{Prompt: prices[0], Reply: prices[1], Cached: prices[2]}
 	return nil
 }
 
 // model returns the settings to store with a run, and the source that they name.
 func (f *modelFlags) model() (model.Settings, synth.Source, error) {
-	settings := model.Settings{
-		Name: f.Model, BaseURL: f.BaseURL, Temperature: f.Temperature,
-		Options: synth.Options{
-			Tokens: int(f.Tokens), Repairs: int(f.Repairs), Parallel: f.Parallel.or(synth.DefaultParallel),
-		},
+	var names []string
+	for _, list := range f.Model {
+		names = append(names, model.Split(list)...)
 	}
-	err := errors.Join(settings.Anchor(), f.apply(&settings), f.price(&settings.Options))
-	settings.ForRun(f.runName)
-	switch {
+	settings, err := model.Named(names, f.runName)
+	settings.Options = synth.Options{Tokens: int(f.Tokens), Spend: journal.MoneyOf(f.Spend), Repairs: int(f.Repairs), Parallel: f.Parallel.or(synth.DefaultParallel)}
+	for _, m := range settings.Each() {
+		m.Temperature = f.Temperature
+	}
+	switch err := cmp.Or(err, f.apply(&settings, f.BaseURL), forEach(&settings, "--price", f.Price, setPrices)); {
 	case err != nil:
 		return settings, nil, usageError{err}
+	case f.Spend != 0 && len(f.Price) == 0:
+		return settings, nil, usagef("--spend needs --price IN,OUT, what a million tokens cost")
+	case f.Spend != 0 && !(f.Spend >= 1e-6 && f.Spend <= maxMoney):
+		return settings, nil, usagef("--spend must be above 0 and at most a million")
 	case f.Temperature != nil && !(*f.Temperature >= 0 && *f.Temperature <= 100):
 		return settings, nil, usagef("--temperature must be from 0 to 100")
-	case f.Prompts != "":
+	}
+	if f.Prompts != "" {
 		if settings.Prompts, err = synth.ReadPrompts(f.Prompts); err != nil {
 			return settings, nil, err
 		}
 	}
-	source, err := openSource(settings)
+	source, err := settings.Source(os.Getenv, notice)
 	return settings, source, err
 }
 
-func openSource(settings model.Settings) (synth.Source, error) {
-	return settings.Source(os.Getenv("OPENAI_API_KEY"), notice)
+// printAccounts shows what each of several models has done.
+func printAccounts(accounts []synth.Account) error {
+	if len(accounts) == 0 {
+		return nil
+	}
+	out := table.New("model", "programs", "valid", "gain", "spent")
+	for _, a := range accounts {
+		out.Add(table.Text(a.Model), table.Int(a.Programs), table.Int(a.Valid), table.Float(a.Gain, 1), table.Text(spending(a.Usage)))
+	}
+	printf("")
+	return printTable(out)
 }
 
 // spending words a run's tokens, and their price if one was given.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"geak/runtime/experiment"
 	"geak/runtime/graph/learn"
@@ -19,7 +20,7 @@ type resumeCmd struct {
 	Dir     string   `arg:"" help:"The folder of a run or of an experiment."`
 	Jobs    positive `short:"j" placeholder:"N" help:"Evaluations at a time (default: all cores). Results do not depend on it."`
 	JSON    bool     `help:"Print JSON."`
-	BaseURL string   `name:"base-url" placeholder:"URL" help:"Where the run's model is now, if it has moved."`
+	BaseURL []string `sep:"none" name:"base-url" placeholder:"URL" help:"Where the run's model is now, if it has moved. With several models, give it once for each."`
 	requestFlags
 	natsFlags
 }
@@ -68,17 +69,20 @@ func (c *resumeCmd) evolutionSource(j *journal.Journal) (synth.Source, error) {
 
 // source opens the model that the run was started with, and says where the key will go.
 func (c *resumeCmd) source(j *journal.Journal, settings model.Settings) (synth.Source, error) {
-	settings.BaseURL = cmp.Or(c.BaseURL, settings.BaseURL)
-	if err := c.apply(&settings); err != nil {
+	remote := slices.DeleteFunc(settings.Each(), func(m *model.Settings) bool { return !m.Remote() })
+	if len(c.BaseURL) == 1 && slices.ContainsFunc(remote, func(m *model.Settings) bool { return m.BaseURL != remote[0].BaseURL }) {
+		return nil, usagef("the run's models are at different addresses: give --base-url once for each, as '' for one that has not moved")
+	}
+	if err := c.apply(&settings, c.BaseURL); err != nil {
 		return nil, err
 	}
-	switch {
-	case settings.Remote() && j.End() != nil:
-		return settings.Source("none", notice) // a finished run asks nothing, so it needs no key
-	case settings.Remote():
-		notice(fmt.Sprintf("going on with %s at %s", settings.Name, cmp.Or(settings.BaseURL, "OpenAI")))
+	if j.End() != nil {
+		return settings.Source(func(string) string { return "none" }, notice) // a finished run asks nothing, so it needs no key
 	}
-	return openSource(settings)
+	for _, m := range remote {
+		notice(fmt.Sprintf("going on with %s at %s", m.Name, cmp.Or(m.BaseURL, "OpenAI")))
+	}
+	return settings.Source(os.Getenv, notice)
 }
 
 // unfinished tells the user of a run that stopped early what there is, and how to go on.

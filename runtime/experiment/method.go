@@ -94,11 +94,18 @@ func settingsOf(run Run) map[string]string {
 			flat[key] = strings.Trim(string(value), `"`)
 		}
 	}
-	for _, key := range []string{"model name", "model base_url", "model timeout", "model prefix"} {
+	for _, key := range []string{"model name", "model base_url", "model timeout", "model prefix", "model others"} {
 		delete(flat, key)
 	}
-	if flat["model"] = run.Header.Model; strings.HasPrefix(run.Header.Model, "dir:") || strings.HasPrefix(run.Header.Model, "replay:") {
-		flat["model"], _, _ = strings.Cut(run.Header.Model, ":")
+	names := slices.Clone(run.Header.Models)
+	if names == nil {
+		names = []string{run.Header.Model}
 	}
+	for i, name := range names {
+		if kind, _, _ := strings.Cut(name, ":"); kind == "dir" || kind == "replay" {
+			names[i] = kind
+		}
+	}
+	flat["model"] = strings.Join(names, ",")
 	return flat
 }

@@ -4,14 +4,15 @@ import "encoding/json"
 
 // Header is the first record of a journal: what the run was asked to do.
 type Header struct {
-	Format   int    `json:"format"`
-	Version  string `json:"version,omitempty"` // of the geak that began the run; empty for 0.1.0
-	Command  string `json:"command"`           // "evolve" or "learn"
-	Subject  string `json:"subject"`           // the slot or the schema
-	Method   string `json:"method,omitempty"`
-	Model    string `json:"model"` // as given to --model
-	Seed     uint64 `json:"seed"`
-	Maximise bool   `json:"maximise,omitempty"` // a higher cost is the better one
+	Format   int      `json:"format"`
+	Version  string   `json:"version,omitempty"` // of the geak that began the run; empty for 0.1.0
+	Command  string   `json:"command"`           // "evolve" or "learn"
+	Subject  string   `json:"subject"`           // the slot or the schema
+	Method   string   `json:"method,omitempty"`
+	Model    string   `json:"model"`            // as given to --model
+	Models   []string `json:"models,omitempty"` // each, if there are several
+	Seed     uint64   `json:"seed"`
+	Maximise bool     `json:"maximise,omitempty"` // a higher cost is the better one
 	// Evaluations and Tokens are the budgets; 0 means none.
 	Evaluations int `json:"evaluations,omitempty"`
 	Tokens      int `json:"tokens,omitempty"`
@@ -36,6 +37,7 @@ type Exchange struct {
 	Reply   string    `json:"reply"`
 	Base    string    `json:"base,omitempty"` // the program that the reply's edits apply to, if it has any
 	Model   string    `json:"model"`          // who answered
+	Seat    int       `json:"seat,omitempty"` // its place among Header.Models
 	Usage   Usage     `json:"usage"`
 	CutOff  bool      `json:"cut_off,omitempty"` // the reply ended at a length limit
 	Failure string    `json:"failure,omitempty"` // why no reply came, after all retries

@@ -95,6 +95,7 @@ func (v *view) tiles() (tiles []tile) {
 	if usage.Money > 0 {
 		tiles = append(tiles, tile{usage.Money.String(), "money spent"})
 	}
+	tiles = append(tiles, v.modelTiles()...)
 	if usage.Estimated {
 		return append(tiles, tile{outOf(usage.Total(), v.Header.Tokens), "tokens, partly estimated"})
 	}
@@ -141,6 +142,24 @@ func (v *view) eachAlone() svg.Series {
 		}
 	}
 	return series
+}
+
+// modelTiles split the spending of a run among its models, if it has several.
+func (v *view) modelTiles() (tiles []tile) {
+	for seat, name := range v.Header.Models {
+		var usage journal.Usage
+		for _, e := range v.Exchanges {
+			if e.Seat == seat {
+				usage = usage.Plus(e.Usage)
+			}
+		}
+		label := "tokens of " + name
+		if usage.Money > 0 {
+			label += ", which cost " + usage.Money.String()
+		}
+		tiles = append(tiles, tile{fmt.Sprint(usage.Total()), label})
+	}
+	return tiles
 }
 
 func (v *view) tokens() template.HTML {

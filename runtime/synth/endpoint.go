@@ -24,6 +24,7 @@ type EndpointConfig struct {
 	Model       string
 	BaseURL     string // OpenAI's own if empty
 	Key         string
+	KeyName     string                     // where the key comes from, for messages; KeyName if empty
 	Temperature *float32                   // nil sends none: reasoning models refuse one
 	Fields      map[string]json.RawMessage // more fields of each request's body, such as reasoning_effort
 	ReplyTokens int                        // the user's limit on a reply, if any; it overrides the one that the run was started with
@@ -34,6 +35,14 @@ type EndpointConfig struct {
 
 // DefaultTimeout leaves a reasoning model time to think.
 const DefaultTimeout = 10 * time.Minute
+
+// KeyName is the environment variable that usually holds the key.
+const KeyName = "OPENAI_API_KEY"
+
+// Address is a base URL without what users add or leave out.
+func Address(baseURL string) string {
+	return strings.TrimSuffix(strings.TrimRight(cmp.Or(baseURL, openai.DefaultConfig("").BaseURL), "/"), "/chat/completions")
+}
 
 // maxCause is how many characters of a server's complaint are kept.
 const maxCause = 450
@@ -51,19 +60,18 @@ type Endpoint struct {
 
 // NewEndpoint checks the configuration. It sends nothing.
 func NewEndpoint(config EndpointConfig) (*Endpoint, error) {
-	config.Key = strings.TrimSpace(config.Key)
+	config.Key, config.KeyName = strings.TrimSpace(config.Key), cmp.Or(config.KeyName, KeyName)
 	if config.BaseURL == "" && config.Key == "" {
-		return nil, fmt.Errorf("the model %q needs a key in OPENAI_API_KEY, or a local server in --base-url", config.Model)
+		return nil, fmt.Errorf("the model %q needs a key in %s, or a local server in --base-url", config.Model, config.KeyName)
 	}
-	config.BaseURL = cmp.Or(config.BaseURL, openai.DefaultConfig("").BaseURL)
+	config.BaseURL = Address(config.BaseURL)
 	address, err := url.Parse(config.BaseURL)
 	switch {
 	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
 		return nil, errors.New("the base URL must start with http:// or https://, as in http://localhost:8080/v1")
 	case address.User != nil || address.RawQuery != "":
-		return nil, errors.New("the base URL is stored in the run folder, so it takes no password and no query: put the key in OPENAI_API_KEY")
+		return nil, errors.New("the base URL is stored in the run folder, so it takes no password and no query: put the key in " + config.KeyName)
 	}
-	config.BaseURL = strings.TrimSuffix(strings.TrimRight(config.BaseURL, "/"), "/chat/completions")
 	for name, flag := range map[string]string{
 		"model": "--model", "messages": "--prompts", "max_tokens": "--reply-tokens", "max_completion_tokens": "--reply-tokens", "n": "--evals", "stream": "",
 	} {

@@ -20,6 +20,7 @@ import (
 // holds a model.txt, its text is recorded as the programs' origin.
 type Folder struct {
 	Prefix string // of each NAME, so that runs can share the folder
+	Model  string // the origin, where there is no model.txt; "dir" if empty
 
 	dir    string
 	notify func(string)
@@ -43,7 +44,7 @@ func (f *Folder) Ask(ctx context.Context, request Request) (Reply, error) {
 	}
 	text, err := f.await(ctx, stem)
 	name, _ := files.ReadText(filepath.Join(f.dir, "model.txt"), MaxReplyBytes) // optional
-	reply := Reply{Text: text, Model: cmp.Or(oneLine(plainText(name), 100), "dir")}
+	reply := Reply{Text: text, Model: cmp.Or(oneLine(plainText(name), 100), f.Model, "dir")}
 	if refusal, ok := errors.AsType[*files.Error](err); ok {
 		reply.Failure, err = refusal.Error(), nil
 	}

@@ -21,6 +21,7 @@ const reflectSuffix = "-reflect"
 type Job struct {
 	writer *Writer
 	task   Task
+	seat   *seat
 	grant  allowance // its share of the budget
 	meter  meter
 	costs  []cost
@@ -43,6 +44,7 @@ func (j *Job) run(ctx context.Context) {
 	if j.err = j.reflect(ctx); j.err == nil {
 		j.err = j.write(ctx)
 	}
+	j.draft.Seat = j.seat.index
 	if recorded := j.writer.journal.Candidate(j.task.ID); recorded != nil && recorded.Status == journal.OK && j.draft.Status != journal.OK {
 		j.draft.Recall(recorded) // the run has built on it
 	}
@@ -118,7 +120,7 @@ func (j *Job) exchange(ctx context.Context, request Request, repair int, allowed
 	if exchange == nil {
 		request.MaxTokens = j.meter.limit
 		if w.budgeted() {
-			request.MaxTokens = min(request.MaxTokens, j.meter.room(promptSize(request.Messages), allowed, w.options.Prices))
+			request.MaxTokens = min(request.MaxTokens, j.meter.room(promptSize(request.Messages), allowed, j.seat.Prices))
 		}
 		if w.budgeted() && request.MaxTokens == 0 || w.journal.Candidate(j.task.ID) != nil || w.journal.End() != nil {
 			return nil, nil
@@ -132,7 +134,7 @@ func (j *Job) exchange(ctx context.Context, request Request, repair int, allowed
 	j.costs = append(j.costs, spent)
 	j.meter.observe(spent)
 	j.draft.Usage = j.draft.Usage.Plus(exchange.Usage)
-	w.answered.Add(int64(exchange.Usage.Total()))
+	j.seat.pay(exchange.Usage)
 	return exchange, nil
 }
 
@@ -148,10 +150,10 @@ func (j *Job) ask(ctx context.Context, request Request, repair int) (*journal.Ex
 	}
 	asked := w.journal.Now()
 	request.Reworded = w.journal.Header().Version != version.String()
-	reply, err := w.source.Ask(ctx, request)
+	reply, err := j.seat.Source.Ask(ctx, request)
 	exchange := &journal.Exchange{
 		ID: request.ID, Task: j.task.ID, Repair: repair, Prompt: request.Messages, Reply: plainText(reply.Text),
-		Model: reply.Model, Usage: reply.Usage, CutOff: reply.CutOff, Failure: plainText(reply.Failure),
+		Model: reply.Model, Seat: j.seat.index, Usage: reply.Usage, CutOff: reply.CutOff, Failure: plainText(reply.Failure),
 	}
 	if w.ReadsPrompts() && editsIn(exchange.Reply) != nil {
 		exchange.Base = cmp.Or(reply.Base, j.base)
@@ -171,7 +173,7 @@ func (j *Job) record(exchange *journal.Exchange, number int, trouble Trouble, as
 	if exchange.Usage.Total() == 0 && exchange.Failure == "" {
 		exchange.Usage = estimateUsage(exchange.Prompt, exchange.Reply)
 	}
-	exchange.Usage.Money = w.options.Prices.Of(exchange.Usage)
+	exchange.Usage.Money = j.seat.Prices.Of(exchange.Usage)
 	cause := exchange.Failure
 	switch {
 	case trouble == Empty:
@@ -182,7 +184,7 @@ func (j *Job) record(exchange *journal.Exchange, number int, trouble Trouble, as
 		cause = fmt.Sprintf("the model spends all %d tokens of a reply on reasoning (cut_off); "+
 			"raise --reply-tokens, or lower --reasoning-effort, as `geak resume` can too", exchange.Usage.Reply)
 	}
-	if w.streak.note(failure{number, trouble, cause}, w.journal); trouble == Refused || trouble == Exhausted {
+	if w.streak.note(failure{number, j.seat, trouble, cause}, w.journal); trouble == Refused || trouble == Exhausted {
 		return w.journal.AddProvisional(record)
 	}
 	return w.journal.Commit(record, asked)

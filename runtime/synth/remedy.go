@@ -58,7 +58,7 @@ func (e *Endpoint) judgeStatus(wire *wire, message string, limit int) remedy {
 	mentions := func(words ...string) bool { return containsAny(strings.ToLower(message), words...) }
 	switch {
 	case status == http.StatusUnauthorized || mentions("invalid_api_key"):
-		return remedy{cause: "the key in OPENAI_API_KEY was refused, " + cause, fatal: true}
+		return remedy{cause: "the key in " + e.config.KeyName + " was refused, " + cause, fatal: true}
 	case status == http.StatusNotFound || mentions("model_not_found"):
 		return remedy{cause: "unknown model or wrong base URL, " + cause, fatal: true}
 	case wire.retryAfter > maxRetryAfter:

@@ -31,25 +31,26 @@ type StopError struct{ Cause string }
 
 func (e *StopError) Error() string { return e.Cause }
 
-// streak watches the requests that got no answer and were sent after the last one that got one. It goes by
-// no wording: providers have many ways to say that the credit is gone.
+// streak watches the requests that got no answer and were sent after the last one that their model answered.
+// It goes by no wording: providers have many ways to say that the credit is gone.
 type streak struct {
 	mu             sync.Mutex
 	changed        *sync.Cond
 	sent, underWay int
-	answered       int // the number of the latest request that was answered
+	answered       map[*seat]int // the number of the latest request that each model answered
 	failures       []failure
 	stop           error
 }
 
 type failure struct {
 	number  int
+	seat    *seat
 	trouble Trouble
 	cause   string
 }
 
 func newStreak() *streak {
-	s := &streak{}
+	s := &streak{answered: map[*seat]int{}}
 	s.changed = sync.NewCond(&s.mu)
 	return s
 }
@@ -70,9 +71,9 @@ func (s *streak) note(reply failure, j *journal.Journal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.failures = append(s.failures, reply); reply.trouble == 0 {
-		s.answered = max(s.answered, reply.number)
+		s.answered[reply.seat] = max(s.answered[reply.seat], reply.number)
 	}
-	s.failures = slices.DeleteFunc(s.failures, func(f failure) bool { return f.number <= s.answered })
+	s.failures = slices.DeleteFunc(s.failures, func(f failure) bool { return f.number <= s.answered[f.seat] })
 	if j.RefuseEnd(nil); s.weight(Refused) >= stopWeight/2 {
 		j.RefuseEnd(s.complaint())
 	}
@@ -115,7 +116,11 @@ func (s *streak) verdict() error {
 }
 
 func (s *streak) complaint() error {
-	cause := s.failures[len(s.failures)-1].cause
+	last := s.failures[len(s.failures)-1]
+	cause := last.cause
+	if last.seat.Name != "" {
+		cause = last.seat.Name + ": " + cause
+	}
 	if len(s.failures) == 1 {
 		return &StopError{"the last request got no answer: " + cause}
 	}

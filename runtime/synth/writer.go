@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
 	"text/template"
 
 	"geak/compile"
@@ -75,6 +74,7 @@ type Draft struct {
 	Status      journal.Status
 	Failure     string
 	Repairs     int
+	Seat        int           // the place of its model in a Panel
 	Usage       journal.Usage // of all its exchanges
 }
 
@@ -83,37 +83,34 @@ type Draft struct {
 // Each task is granted its share when it starts, and gives back what it did not use only when a later
 // Start needs it, oldest first. So what is asked never depends on the order in which replies arrive.
 type Writer struct {
-	source    Source
+	seats     []*seat // one for each model
 	journal   *journal.Journal
 	options   Options
 	templates func() (*template.Template, error)
 
-	open     []*Job    // started and not yet settled, oldest first
-	left     allowance // after the usage of settled jobs and the grants of open ones
-	streak   *streak
-	meter    meter
-	answered atomic.Int64
+	open   []*Job    // started and not yet settled, oldest first
+	left   allowance // after the usage of settled jobs and the grants of open ones
+	streak *streak
 }
 
 // NewWriter returns a writer that records every exchange in the journal, and asks nothing that is there.
 func NewWriter(source Source, j *journal.Journal, options Options) *Writer {
 	options.Parallel = cmp.Or(options.Parallel, DefaultParallel)
-	if endpoint, ok := source.(*Endpoint); ok {
-		options.ReplyTokens = cmp.Or(endpoint.config.ReplyTokens, options.ReplyTokens)
-	}
-	w := &Writer{source: source, journal: j, options: options, left: options.allowance(), streak: newStreak()}
-	if w.meter.limit = options.ReplyTokens; w.meter.limit == 0 && options.Budgeted() {
-		w.meter.limit, w.meter.raisable = defaultReplyTokens, true
-	}
+	w := &Writer{seats: seatsOf(source, options), journal: j, options: options, left: options.allowance(), streak: newStreak()}
 	w.templates = sync.OnceValues(func() (*template.Template, error) { return parsePrompts(options.Prompts) })
 	return w
 }
 
 // ReadsPrompts reports whether the source can serve a Text task.
-func (w *Writer) ReadsPrompts() bool { return w.source.ReadsPrompts() }
+func (w *Writer) ReadsPrompts() bool { return w.seats[0].Source.ReadsPrompts() }
 
 // Spent is the number of tokens in the replies so far. It is for progress: a result must not depend on it.
-func (w *Writer) Spent() int { return int(w.answered.Load()) }
+func (w *Writer) Spent() (tokens int) {
+	for _, a := range w.Accounts() {
+		tokens += a.Usage.Total()
+	}
+	return tokens
+}
 
 // Start begins a task, first waiting for earlier ones if too many are under way or they hold the tokens
 // that it needs. Call it from one goroutine, in an order that is the same in every run.
@@ -123,23 +120,41 @@ func (w *Writer) Start(ctx context.Context, task Task) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	size := promptSize(prompt)
-	for len(w.open) >= w.options.Parallel || len(w.open) > 0 && w.budgeted() && w.ample(size).within(w.left) != w.ample(size) {
-		if err := w.settleOldest(); err != nil {
-			return nil, err
-		}
+	if err := w.admit(job, promptSize(prompt)); err != nil {
+		return nil, err
 	}
-	if w.budgeted() {
-		if !w.begun(task) && (w.meter.room(size, w.left, w.options.Prices) == 0 || w.journal.End() != nil) {
-			return nil, ErrBudget
-		}
-		job.grant = w.ample(size).within(w.left)
+	if job.meter = job.seat.meter; task.Kind != Text {
+		job.seat.asked++
 	}
-	job.meter = w.meter
 	w.left = w.left.minus(job.grant)
 	w.open = append(w.open, job)
 	go job.run(ctx)
 	return job, nil
+}
+
+// admit finds a job its model and its grant: the preferred model, or the next that the budget still pays for.
+// Work that the journal holds stays with its model, and is replayed whatever the budget seems to allow now,
+// since the prompts that it was measured by may have been reworded.
+func (w *Writer) admit(job *Job, size int) error {
+	first := cmp.Or(w.journal.Exchange(job.task.ID+reflectSuffix), w.journal.Exchange(job.task.ID))
+	for _, s := range w.preferred() {
+		for len(w.open) >= w.options.Parallel || len(w.open) > 0 && w.budgeted() && w.ample(s, size).within(w.left) != w.ample(s, size) {
+			if err := w.settleOldest(); err != nil {
+				return err
+			}
+		}
+		fits := !w.budgeted() || w.journal.Candidate(job.task.ID) != nil || s.meter.room(size, w.left, s.Prices) > 0 && w.journal.End() == nil
+		if first != nil {
+			fits = first.Seat == s.index
+		}
+		if fits {
+			if job.seat = s; w.budgeted() {
+				job.grant = w.ample(s, size).within(w.left)
+			}
+			return nil
+		}
+	}
+	return ErrBudget
 }
 
 // Close waits for the tasks that are under way, so that the journal can be closed after it. To cut them
@@ -150,19 +165,13 @@ func (w *Writer) Close() {
 	}
 }
 
-// begun reports whether the journal holds work on a task. That work is replayed whatever the budget seems
-// to allow now, since the prompts that it was measured by may have been reworded.
-func (w *Writer) begun(task Task) bool {
-	return w.journal.Candidate(task.ID) != nil || w.journal.Exchange(task.ID) != nil || w.journal.Exchange(task.ID+reflectSuffix) != nil
-}
-
-func (w *Writer) budgeted() bool { return w.options.Budgeted() && w.source.ReadsPrompts() }
+func (w *Writer) budgeted() bool { return w.options.Budgeted() && w.ReadsPrompts() }
 
 // ample is a grant that pays for a reflection, a first try and every repair, each of which quotes a reply.
-func (w *Writer) ample(promptBytes int) allowance {
-	prices, repairs, reply := w.options.Prices, w.options.Repairs, w.meter.limit
-	prompt := w.meter.promptTokens(promptBytes, w.options.allowance(), prices)
-	return prices.needed((2+repairs)*prompt+repairs*reply, (2+repairs)*reply+w.meter.longestReply+leastReplyTokens)
+func (w *Writer) ample(s *seat, promptBytes int) allowance {
+	prices, repairs, reply := s.Prices, w.options.Repairs, s.meter.limit
+	prompt := s.meter.promptTokens(promptBytes, w.options.allowance(), prices)
+	return prices.needed((2+repairs)*prompt+repairs*reply, (2+repairs)*reply+s.meter.longestReply+leastReplyTokens)
 }
 
 func (w *Writer) settleOldest() error {
@@ -171,7 +180,7 @@ func (w *Writer) settleOldest() error {
 	w.open = w.open[1:]
 	w.left = w.left.plus(job.grant).minus(spentOn(draft.Usage))
 	for _, c := range job.costs {
-		w.meter.observe(c)
+		job.seat.meter.observe(c)
 	}
 	return err
 }

@@ -49,6 +49,9 @@ const (
 // Rounds below 0. Prompted tells whether the source of operators reads prompts.
 func (s *Settings) Complete(start *snapshot.Snapshot, prompted bool) error {
 	const rounds, mostRounds = 3, 30
+	if len(s.Model.Others) > 0 {
+		return errors.New("a graph is learnt with one model; only an evolution takes several")
+	}
 	if s.Rounds < 0 {
 		if s.Rounds = rounds; prompted && s.Model.Budgeted() {
 			s.Rounds = mostRounds

@@ -23,7 +23,9 @@ type candidate struct {
 	redraws  bool  // its writer draws again after a duplicate, which costs the built-in synthesizer nothing
 	trial    trial // of its last attempt
 	usage    journal.Usage
-	ancestor string // the origin of the user's or model's program that it descends from, if any
+	seat     int     // of the model that wrote it, among several
+	gain     float64 // that it was credited with
+	ancestor string  // the origin of the user's or model's program that it descends from, if any
 
 	costs portfolio.Costs // of a heuristic: scaled, on the training set
 	fuel  int64           // the most that it uses on one of those
@@ -81,8 +83,8 @@ func (s *search) develop(ctx context.Context, c *candidate, wait func() (synth.D
 		return err
 	}
 	c.Source, c.Description, c.Repairs, c.usage = draft.Source, draft.Description, draft.Repairs, draft.Usage
-	c.Status, c.Failure = draft.Status, draft.Failure
-	c.credit(draft.Origin)
+	c.Status, c.Failure, c.seat = draft.Status, draft.Failure, draft.Seat
+	c.attribute(draft.Origin)
 	if !c.ok() {
 		c.trial = trial{}
 		return nil
@@ -118,8 +120,8 @@ func (s *search) tidy(c *candidate) error {
 	return nil
 }
 
-// credit sets the origin. The built-in synthesizer does not get the credit for a program it only changed.
-func (c *candidate) credit(writer string) {
+// attribute sets the origin. The built-in synthesizer does not get the credit for a program it only changed.
+func (c *candidate) attribute(writer string) {
 	c.Origin, c.ancestor = writer, writer
 	if writer == seedOrigin {
 		c.ancestor = ""

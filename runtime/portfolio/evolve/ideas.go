@@ -11,11 +11,15 @@ import (
 // withModel has the model write a few ideas at a time. Each starts a line, which the built-in synthesizer
 // tunes and varies before it is judged, and before the model sees it again.
 func (s *lines) withModel(ctx context.Context) error {
-	const batch, mostInstances, fewestLines = 3, 64, 4
+	const mostInstances, fewestLines = 64, 4
+	batch := max(1, s.Model.Parallel/4) // the fewer at a time, the more each request knows
 	for young := slices.Clone(s.all); ; {
 		s.most, s.thrift, s.guide = len(s.all)+batch, thrift, s.members[0].Source
 		if err := s.refine(ctx, young); err != nil {
 			return err
+		}
+		for _, l := range young {
+			s.judgeIdea(l)
 		}
 		if err := s.enlarge(ctx, min(2*len(s.training), mostInstances, s.mostInstances())); err != nil {
 			return err
@@ -54,11 +58,27 @@ func (s *lines) refine(ctx context.Context, young []*line) error {
 		if err := vary(count, func() *line { return l }); err != nil {
 			return err
 		}
-		idea := *l.versions[0]
-		idea.Fitness, idea.Description = l.head().Fitness, cmp.Or(idea.Description, "the program of "+idea.Origin)
-		s.ideas = append(s.ideas, &idea)
 	}
 	return vary(count*len(young)/2, func() *line { return byInverseRank(&s.random, s.all) })
+}
+
+// judgeIdea notes what a model's program has reached once it was tuned. Its line and its parent's are much alike,
+// so only the better goes on, unless the portfolio needs both. Otherwise all lines would soon be versions of one.
+func (s *lines) judgeIdea(l *line) {
+	first := l.versions[0]
+	idea := *first
+	idea.Fitness, idea.Description = l.head().Fitness, cmp.Or(idea.Description, "the program of "+idea.Origin)
+	s.ideas = append(s.ideas, &idea)
+	if first.gain > 0 && slices.Contains(s.members, l.head()) {
+		s.writer.Credit(first.seat, 1-first.gain)
+	}
+	if len(first.Parents) == 0 || !slices.Contains(s.all, l) {
+		return
+	}
+	parent := slices.IndexFunc(s.all, func(other *line) bool { return slices.Contains(other.versions, first.proposal.parents[0]) })
+	if worse := max(parent, slices.Index(s.all, l)); parent >= 0 && !slices.Contains(s.members, s.all[worse].head()) {
+		s.all = slices.Delete(s.all, worse, worse+1)
+	}
 }
 
 // idea asks the model for what only it can give: a new mechanism in the best program, a union of two, or
@@ -66,11 +86,12 @@ func (s *lines) refine(ctx context.Context, young []*line) error {
 func (s *lines) idea() *proposal {
 	const recalled, width = 6, 140
 	heads := s.heads()
-	p := newProposal("extend", synth.Mutate, "geak", byInverseRank(&s.random, heads[:min(len(heads), s.Size)]))
-	switch turn := (s.evaluations + len(s.search.window)) % 3; {
+	leading := heads[:min(len(heads), max(s.Size, 1+len(s.search.window)/2))]
+	p := newProposal("extend", synth.Mutate, "geak", byInverseRank(&s.random, leading))
+	switch turn := (s.evaluations + len(s.search.window)) % 4; {
 	case turn == 1:
 		p = newProposal("invent", synth.Create, "geak")
-	case turn == 2 && len(heads) > 1:
+	case turn == 3 && len(heads) > 1:
 		p = newProposal("unite", synth.Cross, "geak", betterFirst(heads[0], byInverseRank(&s.random, heads[1:]))...)
 	}
 	for _, c := range fittest(s.ideas, recalled) {

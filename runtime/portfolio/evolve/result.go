@@ -12,23 +12,25 @@ import (
 	"geak/runtime/portfolio"
 	"geak/runtime/problem"
 	"geak/runtime/problem/reference"
+	"geak/runtime/synth"
 )
 
 // Result is a finished run.
 type Result struct {
-	Document    string        `json:"document"` // the path of the portfolio
-	Slot        string        `json:"slot"`
-	Method      string        `json:"method"`
-	Model       string        `json:"model"`
-	Seed        uint64        `json:"seed"`
-	Reason      string        `json:"ended_by"` // "evaluations", "tokens" or "money"
-	Evaluations int           `json:"evaluations"`
-	Tokens      int           `json:"tokens"`
-	Failures    journal.Tally `json:"failures"`
-	Instances   int           `json:"training_instances"`
-	Members     []Member      `json:"members"`
-	HeldOut     []HeldOut     `json:"held_out"`
-	Gap         *float64      `json:"gap,omitempty"` // the mean of the held-out gaps
+	Document    string          `json:"document"` // the path of the portfolio
+	Slot        string          `json:"slot"`
+	Method      string          `json:"method"`
+	Model       string          `json:"model"`
+	Models      []synth.Account `json:"models,omitempty"` // if there are several
+	Seed        uint64          `json:"seed"`
+	Reason      string          `json:"ended_by"` // "evaluations", "tokens" or "money"
+	Evaluations int             `json:"evaluations"`
+	Tokens      int             `json:"tokens"`
+	Failures    journal.Tally   `json:"failures"`
+	Instances   int             `json:"training_instances"`
+	Members     []Member        `json:"members"`
+	HeldOut     []HeldOut       `json:"held_out"`
+	Gap         *float64        `json:"gap,omitempty"` // the mean of the held-out gaps
 	// Baseline names the task whose seed costs are relative to.
 	Baseline string `json:"baseline"`
 	// Means are those of the held-out costs, in the instances' own units, for a run that starts from its seed.
@@ -65,9 +67,12 @@ func (r *run) conclude(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{
-		Document: r.journal.Path(Document), Slot: r.Slot, Method: r.Method, Model: r.Model.Name, Seed: r.Seed,
+		Document: r.journal.Path(Document), Slot: r.Slot, Method: r.Method, Model: strings.Join(r.Model.Names(), ","), Seed: r.Seed,
 		Reason: "evaluations", Evaluations: r.evaluations, Tokens: r.writer.Spent(), Failures: append(journal.Tally{}, r.failures...),
 		Instances: len(r.training), Baseline: r.target.baseline.Name,
+	}
+	if accounts := r.writer.Accounts(); len(accounts) > 1 {
+		result.Models = accounts
 	}
 	if r.outOfTokens {
 		result.Reason = r.Model.Binding(r.usage)

@@ -64,6 +64,7 @@ type search struct {
 	variations int    // those of them that are outside the budget
 	seen       *seen
 	window     []*pending
+	written    []float64 // the fitness of the latest working programs that a model wrote
 }
 
 type pending struct {
@@ -198,6 +199,7 @@ func (s *search) finish(strategy strategy) error {
 	if err := s.stage.commit(c); err != nil {
 		return err
 	}
+	s.credit(c)
 	strategy.accept(c)
 	return nil
 }

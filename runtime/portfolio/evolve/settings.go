@@ -170,10 +170,14 @@ func Create(dir string, settings Settings, training, heldOut []problem.Instance)
 	if err != nil {
 		return nil, err
 	}
-	return journal.Create(dir, journal.Header{
+	header := journal.Header{
 		Command: Command, Subject: settings.Slot, Method: settings.Method, Model: settings.Model.Name, Seed: settings.Seed, Maximise: target.Maximises(),
 		Evaluations: settings.Evaluations, Tokens: settings.Model.Tokens, Settings: text,
-	}, store.Files)
+	}
+	if len(settings.Model.Others) > 0 {
+		header.Model, header.Models = strings.Join(settings.Model.Names(), ","), settings.Model.Names()
+	}
+	return journal.Create(dir, header, store.Files)
 }
 
 type instanceStore struct {
