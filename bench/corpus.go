@@ -27,7 +27,7 @@ func (p program) greedy() bool { return strings.HasSuffix(p.slot, ".greedy") }
 
 func (p program) deterministic() bool {
 	_, body, _ := strings.Cut(p.text, "def ")
-	return !strings.Contains(body, "random.") && !strings.Contains(p.text, "from random")
+	return !strings.Contains(body, "random.") && !strings.Contains(p.text, "from random") && !strings.Contains(p.text, "default_rng")
 }
 
 // nodeForms lists the ways in which the field's frameworks pass candidates.

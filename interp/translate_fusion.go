@@ -10,7 +10,7 @@ import (
 )
 
 // fuser translates one Fusion into a loop over four elements at a time. A length that four does not divide
-// gets a last round that overlaps the one before. Only the result's buffer changes before the end, so whatever
+// gets a last round that overlaps the one before, and a length under four one that reads spare room. Only the result's buffer changes before the end, so whatever
 // is unusual can still be left to the VM.
 type fuser struct {
 	*translator
@@ -98,7 +98,7 @@ func (f *fuser) firstOf(o native.Var) native.Var {
 func (f *fuser) prepare() {
 	f.slots, f.lines = make([]native.Var, f.operands+len(f.steps)), make([]fusedLine, len(f.steps))
 	f.n, f.i = f.Move(f.variable(native.Int), f.dim(f.operand(0), 0)), f.variable(native.Int)
-	least, most := native.Lanes, maxInLine
+	least, most := 1, maxInLine
 	if f.reduction == "add.f" {
 		least, most = kernel.Accumulators, 2*kernel.BlockSize-2*kernel.Accumulators
 	} else if f.reduction != "" {
@@ -111,6 +111,8 @@ func (f *fuser) prepare() {
 			f.Branch(f.dim(o, 0), native.NotEqual, f.n, f.slow)
 		}
 		f.Branch(f.step(f.operand(slot), 0), native.NotEqual, f.Int(1), f.slow)
+		f.Branch(f.compute(native.Sub, f.Field(f.operand(slot), capacityField), f.Field(f.operand(slot), offsetField)), native.Less, f.Int(native.Lanes), f.slow)
+		f.Start(0)
 		f.slots[slot] = f.firstOf(f.operand(slot))
 	}
 	for k, step := range f.steps {
@@ -266,20 +268,30 @@ var laneNumbers = [native.Lanes]float64{0, 1, 2, 3}
 
 // extreme finds the least or greatest float, or its first place. NaN, and the sign of a zero, are left to the VM.
 func (f *fuser) extreme() native.Var {
-	op, worst, placed := native.MaxFloat, math.Inf(-1), f.reduction[0] == 'a'
+	op, opposite, worst, placed := native.MaxFloat, native.MinFloat, math.Inf(-1), f.reduction[0] == 'a'
 	if f.reduction == "min.f" || f.reduction == "argmin.f" {
-		op, worst = native.MinFloat, math.Inf(1)
+		op, opposite, worst = opposite, op, math.Inf(1)
 	}
 	zeros := func() native.Var { return f.Move(f.variable(native.Vector), f.Int(0)) }
 	best, nans, signs, places, here := f.Move(f.variable(native.Vector), f.Bits(floatWord(worst))), zeros(), zeros(), zeros(), zeros()
+	lanes := func() native.Var {
+		return f.load(f.Local(native.Vector), f.Bits(uint64(uintptr(unsafe.Pointer(&laneNumbers)))), 0, 0)
+	}
 	numberFrom := func(start native.Var) {
 		if placed {
-			numbers := f.load(f.Local(native.Vector), f.Bits(uint64(uintptr(unsafe.Pointer(&laneNumbers)))), 0, 0)
+			numbers := lanes()
 			f.Do(native.AddFloat, here, f.Move(here, f.Do(native.ToFloat, f.Local(native.Float), start, 0)), numbers)
 		}
 	}
 	numberFrom(f.Int(0))
+	f.Start(0)
+	// The lanes past a short vector's end are held down to the worst.
+	bound, length := f.variable(native.Vector), f.Move(f.Local(native.Vector), f.Do(native.ToFloat, f.Local(native.Float), f.n, 0))
+	f.Select(bound, lanes(), native.LessFloat, length, f.Bits(floatWord(-worst)), best)
 	f.cover(f.Int(0), func() { numberFrom(f.i) }, func(x native.Var) {
+		f.Emit(native.Instr{Op: native.Set, Dst: nans, A: nans, Cond: native.Unordered, B: x})
+		x = f.Do(opposite, f.variable(native.Vector), x, bound)
+		f.Start(0)
 		switch {
 		case !placed:
 			f.Do(native.Or, signs, signs, x)
@@ -292,7 +304,6 @@ func (f *fuser) extreme() native.Var {
 			f.Do(native.AddFloat, here, here, f.Bits(floatWord(native.Lanes)))
 		}
 		f.Do(op, best, best, x)
-		f.Emit(native.Instr{Op: native.Set, Dst: nans, A: nans, Cond: native.Unordered, B: x})
 	})
 	anySet := func(x native.Var) {
 		f.Branch(f.Do(native.Signs, f.local(), x, 0), native.NotEqual, f.Int(0), f.slow)

@@ -144,7 +144,7 @@ func positionalNames(def *syntax.Stmt) (names []string) {
 // link compiles solve with a program, which may be nil, and the seeds of the functions that it leaves.
 func (t *Task) link(program []*syntax.Stmt, v variant) (*Linked, *compile.Link, error) {
 	guest := &compile.Guest{Body: compile.Stateful(program)}
-	seeds := &compile.Guest{Body: compile.Stateful(t.seeds), Trusted: true, LineOffset: seedLines}
+	seeds := &compile.Guest{Body: slices.Clone(compile.Stateful(t.seeds)), Trusted: true, LineOffset: seedLines}
 	slot, link, entries := t.slot(), &compile.Link{}, t.Entries(guest.Body)
 	if v.noisy {
 		link.Noise = len(slot.Globals) - 1
@@ -154,6 +154,10 @@ func (t *Task) link(program []*syntax.Stmt, v variant) (*Linked, *compile.Link, 
 		o := &compile.Opening{Def: lastDef(t.scope, f.Name), Guest: guest, Entry: entries[f], Scores: f.Scores, Among: f.Among, Place: f.Place}
 		if o.Entry == nil {
 			o.Guest, o.Entry = seeds, lastDef(seeds.Body, f.Name)
+			if seed := *o.Entry; !v.Unoptimised { // a check must show the types of all arguments
+				seed.Params = neededParams(&seed)
+				seeds.Body[slices.Index(seeds.Body, o.Entry)], o.Entry = &seed, &seed
+			}
 		} else if first = cmp.Or(first, o.Entry); f.Among == "" {
 			o.Like = f.accepted()
 		}

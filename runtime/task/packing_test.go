@@ -169,10 +169,14 @@ func TestAdmissibleSetsAreAdmissible(t *testing.T) {
 }
 
 func TestLeavingOutEqualBinsChangesNoPacking(t *testing.T) {
-	for _, scores := range []string{"item - bins", "bins", "-((bins - item) % 7)", "np.sin(bins * item) + bins / bins.max()", "np.sqrt(bins - 50)"} {
-		const source = "def f(item, bins):\n    return %s + 0 * %s\n"
+	for _, scores := range []string{
+		"item - bins", "bins", "-((bins - item) % 7)", "np.sin(bins * item) + bins / bins.max()", "np.sqrt(bins - 50)",
+		"np.sin(bins * np.mean(np.sqrt(bins)) + len(bins))", "np.sin(bins * np.sum(bins % 3 == 1) / bins[bins % 2 == 0].std())",
+		"np.sin(bins * np.sum(np.log(few[few > 30])) * few.size)",
+	} {
+		const source = "def f(item, bins):\n    few = bins[bins < 90]\n    return %s + 0 * %s\n"
 		merged := solveText(t, "bpp.online", fmt.Sprintf(source, scores, "item"), "bpp:600")
-		whole := solveText(t, "bpp.online", fmt.Sprintf(source, scores, "len(bins)"), "bpp:600")
+		whole := solveText(t, "bpp.online", fmt.Sprintf(source, scores, "bins[-1]"), "bpp:600")
 		if merged.Status != eval.OK || !reflect.DeepEqual(merged.Solution, whole.Solution) || merged.Fuel >= whole.Fuel {
 			t.Errorf("%s: %v for %d units, and %v for %d: %s", scores, merged.Cost, merged.Fuel, whole.Cost, whole.Fuel, merged.Error)
 		}

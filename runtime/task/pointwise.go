@@ -20,6 +20,7 @@ func (t *Task) answered(link *compile.Link, prove bool) (scope []*syntax.Stmt) {
 		return t.scope
 	}
 	prove = prove && t.described() == nil
+	answers := map[int]bool{} // a proof may change the program, so each is made once
 	for _, s := range t.scope {
 		if mentions([]*syntax.Stmt{s}, pointwiseName) {
 			s = s.Clone()
@@ -30,11 +31,10 @@ func (t *Task) answered(link *compile.Link, prove bool) (scope []*syntax.Stmt) {
 				return true
 			}
 			if i := slices.IndexFunc(t.Functions, func(f *Function) bool { return f.Name == e.Args[1].Text }); i >= 0 {
-				answer := "False"
-				if prove && t.Functions[i].isPointwise(link.Openings[i], e.Args[2].Text) {
-					answer = "True"
+				if _, known := answers[i]; !known {
+					answers[i] = prove && t.Functions[i].isPointwise(link.Openings[i], e.Args[2].Text)
 				}
-				*e = syntax.Expr{Kind: syntax.Constant, Pos: e.Pos, Text: answer}
+				*e = syntax.Expr{Kind: syntax.Constant, Pos: e.Pos, Text: map[bool]string{false: "False", true: "True"}[answers[i]]}
 			}
 			return true
 		})
@@ -49,7 +49,7 @@ func (f *Function) isPointwise(o *compile.Opening, vector string) bool {
 	for i, param := range o.Entry.Params {
 		k := slices.IndexFunc(offered, func(p compile.Param) bool { return strings.EqualFold(p.Name, param.Name) })
 		switch {
-		case i < positional && (param.KeywordOnly || k >= 0 && k != i), i >= positional && k >= 0 && k < positional:
+		case strings.EqualFold(param.Name, pointwise.PlacesName), i < positional && (param.KeywordOnly || k >= 0 && k != i), i >= positional && k >= 0 && k < positional:
 			return false
 		case i < positional:
 			k = i
@@ -63,5 +63,12 @@ func (f *Function) isPointwise(o *compile.Opening, vector string) bool {
 			args[i] = pointwise.Number
 		}
 	}
-	return pointwise.Holds(o.Guest.Body, o.Entry, args)
+	module, entry := slices.Clone(o.Guest.Body), o.Entry.Clone()
+	module[slices.Index(module, o.Entry)] = entry
+	canSpread := slices.ContainsFunc(f.def.Params, func(p *syntax.Param) bool { return p.Name == pointwise.PlacesName })
+	module, proved := pointwise.Prove(module, entry, args, canSpread)
+	if proved {
+		o.Guest.Body, o.Entry = module, entry
+	}
+	return proved
 }

@@ -9,6 +9,7 @@ import (
 	"geak/lang/format"
 	"geak/lang/syntax"
 	"geak/lang/types"
+	"geak/runtime/task/internal/pointwise"
 )
 
 // Decorator is the one that says which task a program is for, as in @heuristic(tsp.greedy).
@@ -60,10 +61,10 @@ func (t *Task) slotOf(f *Function, params, results []*types.Type) *compile.Slot 
 		if param.Type.Kind == types.SetKind && param.Type.Elem.Kind == types.IntKind {
 			param.Type, param.Nodes = types.Array(types.Int, 1), true
 		}
-		if p.KeywordOnly {
-			slot.Extras = append(slot.Extras, param)
-		} else {
+		if !p.KeywordOnly {
 			slot.Params = append(slot.Params, param)
+		} else if p.Name != pointwise.PlacesName {
+			slot.Extras = append(slot.Extras, param)
 		}
 	}
 	if f.Among != "" {
@@ -117,11 +118,15 @@ func (t *Task) formatSeed() string {
 		if len(def.Body) > 1 && def.Body[0].IsText() {
 			def.Body = def.Body[1:]
 		}
-		// A parameter that it does not take is not computed.
-		def.Params = slices.DeleteFunc(def.Params, func(p *syntax.Param) bool { return p.KeywordOnly && !mentions(def.Body, p.Name) })
+		def.Params = neededParams(def)
 	}
 	t.Decorate(seeds)
 	return format.Stmts(seeds...)
+}
+
+// neededParams leaves out the keyword-only parameters that a seed does not read, whose arguments then cost nothing.
+func neededParams(def *syntax.Stmt) []*syntax.Param {
+	return slices.DeleteFunc(slices.Clone(def.Params), func(p *syntax.Param) bool { return p.KeywordOnly && !mentions(def.Body, p.Name) })
 }
 
 func mentions(body []*syntax.Stmt, name string) (found bool) {

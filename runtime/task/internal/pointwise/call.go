@@ -29,11 +29,11 @@ var (
 	reductions = slices.Concat(prefixed("np.", "max min amax amin nanmax nanmin ptp any all"), prefixed("", "max min any all"))
 	onScalars  = slices.Concat(prefixed("", "float int bool round max min pow np.float64"),
 		prefixed("math.", "exp log log2 log10 log1p sqrt pow fabs floor ceil sin cos tan tanh atan isclose isinf isnan isfinite"))
-	methods = strings.Fields("max min any all sum copy astype clip round")
+	methods = strings.Fields("max min ptp any all sum mean std var copy ravel astype clip round")
 )
 
 func (p *prover) call(e *syntax.Expr) value {
-	callee := e.Args[0]
+	callee, written := e.Args[0], []*syntax.Expr{} // those of args
 	var f value
 	var args []value
 	if callee.Kind != syntax.Attribute {
@@ -42,7 +42,7 @@ func (p *prover) call(e *syntax.Expr) value {
 		f = p.attribute(f, callee.Text)
 	} else {
 		require(f.kind == vector && slices.Contains(methods, callee.Text))
-		f, args = value{kind: library, path: "np." + callee.Text}, []value{f}
+		f, args, written = value{kind: library, path: "np." + callee.Text}, []value{f}, callee.Args[:1:1]
 	}
 	if len(e.Args) > 1 && (f.path == "np.array" && e.Args[1].Kind == syntax.List && len(e.Args[1].Args) == 0 ||
 		(f.path == "np.empty" || f.path == "np.zeros") && e.Args[1].Kind == syntax.Int && e.Args[1].Int == 0) {
@@ -54,11 +54,18 @@ func (p *prover) call(e *syntax.Expr) value {
 		if arg.Kind == syntax.Keyword {
 			keywords[arg.Text] = p.expr(arg.Args[0])
 		} else {
-			args = append(args, p.expr(arg))
+			args, written = append(args, p.expr(arg)), append(written, arg)
 		}
 	}
 	if f.kind == library {
 		require(len(args) > 0)
+		if counts := args[0].mask && strings.HasSuffix(f.path, "sum"); args[0].kind == vector && !counts && slices.Contains(totals, f.path) {
+			require(len(keywords) == 0)
+			return p.total(f.path, written[0], args)
+		}
+		if slices.Contains(onScalars, f.path) || slices.Contains(maps1To3[0], f.path) {
+			args = p.asNumbers(written, args)
+		}
 		return p.callLibrary(f.path, args, keywords)
 	}
 	require(f.kind == function && len(args) <= len(f.def.Params))
@@ -121,7 +128,7 @@ func (p *prover) makeArray(path string, args []value, keywords names) value {
 		}
 	}
 	switch name, like := strings.CutSuffix(path, "_like"); {
-	case slices.Contains([]string{"np.array", "np.asarray", "np.astype", "np.copy"}, path):
+	case slices.Contains([]string{"np.array", "np.asarray", "np.ravel", "np.astype", "np.copy"}, path):
 		require(first.kind == vector && !first.broadcast || first.kind == list)
 	case slices.Contains([]string{"np.zeros", "np.ones", "np.full", "np.empty"}, name) && like:
 		require(first.kind == vector && !first.broadcast || first.kind == places)
@@ -132,7 +139,7 @@ func (p *prover) makeArray(path string, args []value, keywords names) value {
 	}
 	v := p.array(first.domain, p.fresh())
 	v.mask = dtype.path == "bool" || dtype.kind == unknown && first.mask
-	if path == "np.asarray" {
+	if path == "np.asarray" || path == "np.ravel" {
 		v.memory = append(v.memory, first.memory...)
 	}
 	return v

@@ -20,6 +20,7 @@ func (p *prover) exprs(list []*syntax.Expr) (values []value) {
 func (p *prover) expr(e *syntax.Expr) value {
 	v := p.operand(e)
 	p.read(v)
+	p.noteMask(e, v)
 	return v
 }
 
@@ -47,7 +48,7 @@ func (p *prover) operand(e *syntax.Expr) value {
 		if e.Text == "not" {
 			return value{kind: scalar, number: p.numbered(e.Text, p.truth(e.Args[0]))}
 		}
-		return p.elementwise(e.Text, p.exprs(e.Args)...)
+		return p.elementwise(e.Text, p.asNumbers(e.Args, p.exprs(e.Args))...)
 	case syntax.Logical:
 		operands := p.exprs(e.Args)
 		require(operands[0].kind == scalar && operands[1].kind == scalar)
@@ -93,11 +94,11 @@ func (p *prover) truth(e *syntax.Expr) value {
 
 func (p *prover) compare(e *syntax.Expr) value {
 	operands, op := p.exprs(e.Args), strings.Join(e.Ops, " ")
-	if operands[0].kind == count {
-		require(e.Args[1].Kind == syntax.Int && slices.Contains([]string{"== 0", "!= 0", "> 0", "<= 0", "< 1", ">= 1"}, op+" "+e.Args[1].Text))
+	if operands[0].kind == count && e.Args[1].Kind == syntax.Int &&
+		slices.Contains([]string{"== 0", "!= 0", "> 0", "<= 0", "< 1", ">= 1"}, op+" "+e.Args[1].Text) {
 		return value{kind: scalar, number: p.numbered(op, operands...)}
 	}
-	v := p.elementwise(op, operands...)
+	v := p.elementwise(op, p.asNumbers(e.Args, operands)...)
 	require(v.kind == scalar || slices.Contains([]string{"==", "!=", "<", "<=", ">", ">="}, op))
 	v.mask = v.kind == vector && slices.ContainsFunc(operands, func(v value) bool { return v.kind == vector && !v.broadcast })
 	return v

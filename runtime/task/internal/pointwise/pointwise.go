@@ -4,7 +4,8 @@
 // The proof compares two runs in the abstract: one with the whole vector, and one with only the first of each
 // value. Every expression must be a scalar that both runs agree on, or a vector that agrees place by place, or
 // one of the few things that serve to make such vectors. Whatever is not known to be so ends the proof, so
-// "no" is always safe. An operation that fails does so in both runs.
+// "no" is always safe. An operation that fails does so in both runs. Where the function takes a sum or a length,
+// it is changed to put the repeats back for that alone.
 package pointwise
 
 import (
@@ -27,17 +28,34 @@ const (
 	Other
 )
 
-// Holds reports whether the entry of a module is pointwise, given an Arg for each of its parameters.
-func Holds(module []*syntax.Stmt, entry *syntax.Stmt, args []Arg) (proved bool) {
+// Prove reports whether the entry of a module is pointwise, given an Arg for each of its parameters. If canSpread,
+// the caller can pass PlacesName, and the proof may change entry and add to the module, which it gives.
+func Prove(module []*syntax.Stmt, entry *syntax.Stmt, args []Arg, canSpread bool) (_ []*syntax.Stmt, proved bool) {
+	p := &prover{numbers: map[string]int{}, changed: map[int]int{}, scope: &scope{names: names{}}}
+	p.changes = map[*syntax.Expr]func(*syntax.Expr) *syntax.Expr{}
+	proved = holds(func() {
+		p.module(module, entry, args)
+		require(canSpread || len(p.changes) == 0)
+		module = p.spread(module, entry)
+	})
+	return module, proved
+}
+
+func holds(proof func()) (proved bool) {
 	defer func() {
 		if r := recover(); r != nil && r != (unproved{}) {
 			panic(r)
 		}
 	}()
-	p := &prover{numbers: map[string]int{}, changed: map[int]int{}, scope: &scope{names: names{}}}
+	proof()
+	return true
+}
+
+func (p *prover) module(module []*syntax.Stmt, entry *syntax.Stmt, args []Arg) {
 	p.block(module)
 	f, whole := p.scope.names[entry.Name], p.fresh()
 	require(f.def == entry)
+	p.whole, p.entryDef = whole, entry
 	given := names{}
 	for i, arg := range args {
 		switch name := entry.Params[i].Name; arg {
@@ -53,7 +71,6 @@ func Holds(module []*syntax.Stmt, entry *syntax.Stmt, args []Arg) (proved bool) 
 	for _, result := range p.invoke(f, given) {
 		require(result.kind == scalar || result.kind == nothing || (result.kind == vector || result.kind == list) && result.domain == whole)
 	}
-	return true
 }
 
 type kind uint8
@@ -98,6 +115,7 @@ type scope struct {
 }
 
 type prover struct {
+	spreader
 	numbers map[string]int // of operations on numbered values
 	last    int
 	changed map[int]int // for each array, a number for its last change
@@ -201,6 +219,10 @@ func (p *prover) invoke(f value, given names) []value {
 	require(len(given) == len(f.def.Params))
 	caller, results, open := p.scope, p.results, p.loop
 	p.scope, p.results, p.loop = &scope{given, f.scope}, nil, nil
+	if f.def == p.entryDef {
+		require(p.entry == nil)
+		p.entry = p.scope
+	}
 	if p.block(f.def.Body); p.scope.names != nil || len(p.results) == 0 {
 		p.results = append(p.results, value{kind: scalar, number: p.numbered("None")})
 	}
@@ -348,7 +370,7 @@ func (p *prover) store(target *syntax.Expr, v value) {
 func (p *prover) update(s *syntax.Stmt) {
 	target := s.Targets[0]
 	old := p.expr(target)
-	v := p.elementwise(s.Name, old, p.expr(s.Value))
+	v := p.elementwise(s.Name, old, p.asNumbers([]*syntax.Expr{s.Value}, []value{p.expr(s.Value)})[0])
 	if target.Kind == syntax.Name && old.kind == vector {
 		p.change(old, false)
 		v.number, v.mask, v.memory = p.fresh(), old.mask, slices.Concat(old.memory, v.memory)

@@ -8,13 +8,15 @@ import (
 	"geak/runtime/task/internal/pointwise"
 )
 
-func holds(t *testing.T, body string) bool {
+func holds(t *testing.T, body string, canSpread bool) bool {
 	t.Helper()
 	file, err := syntax.Parse("def f(x, v, other, k=2.0):\n    " + strings.ReplaceAll(body, "\n", "\n    ") + "\n")
 	if err != nil {
 		t.Fatalf("%s: %v", body, err)
 	}
-	return pointwise.Holds(file.Body, file.Body[0], []pointwise.Arg{pointwise.Number, pointwise.Vector, pointwise.Other, pointwise.Default})
+	args := []pointwise.Arg{pointwise.Number, pointwise.Vector, pointwise.Other, pointwise.Default}
+	_, proved := pointwise.Prove(file.Body, file.Body[0], args, canSpread)
+	return proved
 }
 
 func TestProved(t *testing.T) {
@@ -29,8 +31,22 @@ func TestProved(t *testing.T) {
 		"def g(r):\n    return r - x if r > x else 0\nreturn np.array([g(r) for r in v])",
 		"b = 0.0\nif x > 3:\n    b = v * 2\nreturn v + b",
 	} {
-		if !holds(t, body) {
+		if !holds(t, body, false) {
 			t.Errorf("not proved:\n%s", body)
+		}
+	}
+}
+
+func TestSumsAndLengthsNeedThePlaces(t *testing.T) {
+	for _, body := range []string{
+		"return v - v.mean()",
+		"return v / len(v)",
+		"return v * np.sum(v > x)",
+		"return v if len(v) > 1 else -v",
+		"m = v > x\nw = v[m]\nreturn v * np.std(w[w < 9])",
+	} {
+		if holds(t, body, false) || !holds(t, body, true) {
+			t.Errorf("wrongly judged:\n%s", body)
 		}
 	}
 }
@@ -38,10 +54,10 @@ func TestProved(t *testing.T) {
 // Repeats, places or a history change what each of these gives, or whether it fails.
 func TestNotProved(t *testing.T) {
 	for _, body := range []string{
-		"return v - v.mean()",
-		"return v / len(v)",
-		"return v * np.sum(v > x)",
-		"return v if len(v) > 1 else -v",
+		"m = v > x\nw = v[m]\nm = None\nx += 1\nreturn v * w.sum()",
+		"def g(a):\n    return a.sum()\nreturn v / g(v)",
+		"return v - np.average(v, weights=v)",
+		"_places = 1\nreturn v - v.mean()",
 		"return v + np.arange(len(v))",
 		"return v + np.random.rand(len(v))",
 		"return v * random.random()",
@@ -76,7 +92,7 @@ func TestNotProved(t *testing.T) {
 		"global calls\ncalls += 1\nreturn v * calls",
 		"print(v)\nreturn v",
 	} {
-		if holds(t, body) {
+		if holds(t, body, true) {
 			t.Errorf("proved:\n%s", body)
 		}
 	}
