@@ -21,8 +21,12 @@ func (s *lines) withModel(ctx context.Context) error {
 		for _, l := range young {
 			s.judgeIdea(l)
 		}
+		best, before := s.members[0], s.members[0].Fitness
 		if err := s.enlarge(ctx, min(2*len(s.training), mostInstances, s.mostInstances())); err != nil {
 			return err
+		}
+		for _, idea := range s.ideas { // they are not measured again, and must still compare with the parents
+			idea.Fitness += best.Fitness - before
 		}
 		s.trim(max(s.Size+1, fewestLines))
 		count := min(batch, s.Evaluations-s.evaluations)
