@@ -80,3 +80,12 @@ func TestARepairOfADuplicateAsksForAnotherIdea(t *testing.T) {
 		t.Errorf("%q, %v", messages, err)
 	}
 }
+
+func TestARepairKeepsTheDescriptionOfTheIdea(t *testing.T) {
+	for _, words := range []string{"", "I apologise for the mistake.\n"} {
+		source := scripted(program("bad"), Reply{Text: words + fenced("def good():\n    pass")})
+		if draft := writeAll(t, source, newJournal(t), Options{Repairs: 1}, testTask("t", "write"))[0]; draft.Description != "Idea." {
+			t.Errorf("%+v", draft)
+		}
+	}
+}

@@ -201,9 +201,9 @@ func (j *Job) judge(ctx context.Context, exchange *journal.Exchange) error {
 	} else {
 		draft.Source, misfit = edited(exchange.Base, editsIn(exchange.Reply))
 		draft.Description = describeEdits(exchange.Reply)
-		if exchange.Repair > 0 && before.Status != journal.Duplicate { // its words are about the mending
-			draft.Description = cmp.Or(before.Description, draft.Description)
-		}
+	}
+	if (before.Source != "" || before.Status == journal.BadEdit) && before.Status != journal.Duplicate { // a repair's words, if any, are about the mending
+		draft.Description = cmp.Or(before.Description, draft.Description)
 	}
 	j.base = cmp.Or(draft.Source, j.base)
 	switch {
