@@ -10,17 +10,21 @@ type Meter struct {
 	// Stop is for a problem that runs programs of its own to poll. When it reports true, the
 	// problem calls Abort with ErrSpent.
 	Stop func() bool
-	owed int64
+
+	total, settled int64
 }
 
 // Add records work.
-func (m *Meter) Add(fuel int) { m.owed += int64(fuel) }
+func (m *Meter) Add(fuel int) { m.total += int64(fuel) }
+
+// Total is all the work recorded so far.
+func (m *Meter) Total() int64 { return m.total }
 
 // Settle pays for the work recorded. As it may unwind, a binding calls it only where its state
 // is whole, and only in work so long that the deadline must be able to cut it short.
 func (m *Meter) Settle() {
-	fuel := m.owed
-	m.owed = 0
+	fuel := m.total - m.settled
+	m.settled = m.total
 	if fuel > 0 && m.Pay != nil {
 		m.Pay(fuel)
 	}

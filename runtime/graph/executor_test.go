@@ -77,7 +77,7 @@ func TestEveryStandardOperatorWorksOnEveryInstance(t *testing.T) {
 func TestTheWalkKeepsToTheGraph(t *testing.T) {
 	x := optimization()
 	s, role, best := x.Snapshot, snapshot.Start, 1e300
-	r := must(x.Run(instances("tsp:rue:40x1")[0], Options{Seed: 1, Fuel: 3e7, Observe: func(e *Episode) {
+	r := must(x.Run(instances("tsp:rue:40x1")[0], Options{Seed: 1, Fuel: 3e7, Unaided: true, Observe: func(e *Episode) {
 		for k, step := range e.Steps {
 			edge := s.Edges[step.Edge]
 			stays := k > 0 && step.Edge == e.Steps[k-1].Edge

@@ -71,7 +71,7 @@ func (w *walk) measureEpisode(gain float64) {
 
 func (w *walk) report() {
 	if w.opts.Observe != nil {
-		w.episode.Fuel = w.search.Fuel() - w.began.fuel
+		w.episode.Fuel = w.fuel() - w.began.fuel
 		_, w.episode.Best = w.search.Best()
 		w.opts.Observe(&w.episode)
 		w.episode.Steps = w.episode.Steps[:0]

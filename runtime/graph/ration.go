@@ -45,7 +45,7 @@ type spending struct {
 	evaluations int
 }
 
-func (w *walk) spent() spending { return spending{w.search.Fuel(), w.search.Evaluations()} }
+func (w *walk) spent() spending { return spending{w.fuel(), w.search.Evaluations()} }
 
 // effort is fuel, and for a problem whose evaluations are its expense, mostly those.
 func (w *walk) effort(s spending) float64 {

@@ -11,7 +11,7 @@ const firstLap = 5e6
 
 // nextLap starts a lap if the last one is over, and reports whether it did.
 func (w *walk) nextLap() bool {
-	fuel := w.search.Fuel()
+	fuel := w.fuel()
 	if fuel < w.laps.end || w.countsEvaluations() {
 		return false
 	}
@@ -26,7 +26,7 @@ func (w *walk) budgetLeft() float64 {
 	if w.countsEvaluations() {
 		return 1 - float64(w.search.Evaluations())/float64(w.opts.Evals)
 	}
-	return max(0, float64(w.laps.end-w.search.Fuel())/float64(w.laps.end-w.laps.start))
+	return max(0, float64(w.laps.end-w.fuel())/float64(w.laps.end-w.laps.start))
 }
 
 // setbacks are the last amounts by which episodes ended worse than they began. A rank among them

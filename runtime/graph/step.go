@@ -52,7 +52,7 @@ func (w *walk) call(op int) (interrupted bool) {
 		slice, before := allowance, w.search.Cost()
 		_, best := w.search.Best()
 		if w.phase(op) == snapshot.Refine && !w.search.Counted() {
-			slice = min(max(leastSlice+w.search.Fuel()/8, worker.slice), allowance)
+			slice = min(max(leastSlice+w.fuel()/8, worker.slice), allowance)
 		}
 		err := w.search.Apply(&worker.Operator, slice)
 		if err == nil {
@@ -87,7 +87,7 @@ func (w *walk) setAside(op int, failure *interp.Error) {
 // may have, so that one which never ends is reported.
 func (w *walk) construct(op int) {
 	const smallSize, smallFuel, largeFuel = 500, 2.5e8, 5e7
-	slice, allowance := largeFuel+w.search.Fuel()/8, w.search.Allowance()
+	slice, allowance := largeFuel+w.fuel()/8, w.search.Allowance()
 	if w.state.Size <= smallSize {
 		slice = max(slice, smallFuel)
 	}

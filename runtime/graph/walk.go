@@ -25,6 +25,7 @@ type walk struct {
 	leastEnergy, mostEnergy int
 	assuredShare            float64 // of the effort, for each operator; 1 turns rationing off
 	laps                    laps
+	rounds                  rounds
 	setbacks                setbacks
 	bestOfRestart           float64
 	usualGain               float64
@@ -63,6 +64,7 @@ func newWalk(x *Executor, p binding.Bindable, opts Options) *walk {
 		role: snapshot.Start, stamp: 1,
 	}
 	w.aided = !opts.Unaided && s.Threshold("aided_start", 1) != 0 && !w.search.Counted()
+	w.rounds = w.newRounds()
 	w.assuredShare = s.Threshold("assured_share", 0)
 	w.leastEnergy = int(min(max(s.Threshold("least_energy", 4), 1), 1e6))
 	w.mostEnergy = max(int(min(s.Threshold("most_energy", 12), 1e6)), w.leastEnergy)
@@ -85,11 +87,18 @@ func (w *walk) run() {
 		if w.runEpisode(); len(w.failures) == len(w.workers) || w.exhausted() {
 			return
 		}
-		if fuel := w.search.Fuel(); w.opts.Progress != nil && fuel >= w.nextProgress {
-			_, best := w.search.Best()
-			w.opts.Progress(fuel, w.search.Evaluations(), best)
-			w.nextProgress = fuel + 1e7
+		w.showProgress()
+		if w.roundIsDue() {
+			w.runRound()
 		}
+	}
+}
+
+func (w *walk) showProgress() {
+	if fuel := w.search.Fuel(); w.opts.Progress != nil && fuel >= w.nextProgress {
+		_, best := w.search.Best()
+		w.opts.Progress(fuel, w.search.Evaluations(), best)
+		w.nextProgress = fuel + 1e7
 	}
 }
 

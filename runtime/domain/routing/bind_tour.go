@@ -5,6 +5,7 @@ import (
 
 	"geak/interp/rng"
 	"geak/runtime/binding"
+	"geak/runtime/internal/near"
 )
 
 // tourBinding binds a TSP, symmetric or not. The list is the tour.
@@ -12,6 +13,8 @@ type tourBinding struct {
 	path
 	next, previous []int32 // the partial tour of Reinsert; next is absent for a node that is out
 	present        []int32
+	around         [][]near.Neighbour // the candidates of each node, once a Round has listed them
+	lastMemberFuel int64
 }
 
 const absent = -1
@@ -76,6 +79,15 @@ func (t *tourBinding) Moves(i int) ([]binding.Move, []float64) {
 // How many neighbours are tried for the first and for the second new link.
 const firstBreadth, secondBreadth = 16, 8
 
+// candidates are the nodes that a new link from one may lead to, the nearest first.
+func (t *tourBinding) candidates(node int32, breadth int) []near.Neighbour {
+	if t.around != nil {
+		return t.around[node]
+	}
+	nearest := t.index.Of(node)
+	return nearest[:min(breadth, len(nearest))]
+}
+
 // exchange is a sequential exchange of links in Lin and Kernighan's terms: t1-t2 is cut, t2-t3
 // is linked, t3-t4 cut, t4-t5 linked, t5-t6 cut, and t6-t1 closes the tour. Its fields are the
 // positions of those nodes. Distances are read from even nodes to odd ones, so that a search
@@ -92,8 +104,7 @@ func (t *tourBinding) offerExchange(p1, direction int32) bool {
 	t1, t2 := int32(list[p1]), int32(list[x.p2])
 	cut := t.dist(t2, t1)
 	t.Meter.Add(22)
-	nearest := t.index.Of(t2)
-	for _, t3 := range nearest[:min(firstBreadth, len(nearest))] {
+	for _, t3 := range t.candidates(t2, firstBreadth) {
 		gain := cut - t3.Distance
 		if gain <= 0 {
 			break
@@ -123,8 +134,8 @@ func (t *tourBinding) offerAfterReversal(x exchange, gain float64) bool {
 			return true
 		}
 	}
-	nearest, reversed := t.index.Of(t4), t.offset(x, x.p4)
-	for _, t5 := range nearest[:min(secondBreadth, len(nearest))] {
+	reversed := t.offset(x, x.p4)
+	for _, t5 := range t.candidates(t4, secondBreadth) {
 		if t5.Distance >= gain {
 			break
 		}
@@ -144,8 +155,8 @@ func (t *tourBinding) offerAfterSubtour(x exchange, gain float64) bool {
 	list, pos := t.Current.List, t.Current.Pos
 	t4 := int32(list[x.p4])
 	gain += t.dist(t4, int32(list[x.p3]))
-	nearest, subtour := t.index.Of(t4), t.offset(x, x.p3)
-	for _, t5 := range nearest[:min(secondBreadth, len(nearest))] {
+	subtour := t.offset(x, x.p3)
+	for _, t5 := range t.candidates(t4, secondBreadth) {
 		if t5.Distance >= gain {
 			break
 		}

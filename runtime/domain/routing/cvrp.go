@@ -1,12 +1,15 @@
 package routing
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	"geak/interp/rng"
 	"geak/runtime/internal/wire"
 	"geak/runtime/problem"
+	"geak/runtime/problem/reference"
 )
 
 // KindCVRP is the Kind of a CVRP.
@@ -97,6 +100,16 @@ func (c *CVRP) checkRoute(route []int, length float64) error {
 		return fmt.Errorf("takes %.10g, above the route limit of %.10g", c.duration(length, len(route)), c.RouteLimit)
 	}
 	return nil
+}
+
+// Reference implements reference.Solvable.
+func (c *CVRP) Reference(ctx context.Context, effort int, random *rng.Stream) (problem.Solution, error) {
+	if c.Vehicles > 0 {
+		return reference.Search(ctx, c, 30*effort*c.n, random)
+	} else if err := CheckMatrix(c); err != nil {
+		return problem.Solution{}, err
+	}
+	return reference.Round(ctx, c, 350_000*int64(effort*c.n), random)
 }
 
 // Validate says why the instance has no solution.

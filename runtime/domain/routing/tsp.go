@@ -1,10 +1,14 @@
 package routing
 
 import (
+	"context"
 	"fmt"
 
+	"geak/interp/rng"
+	"geak/runtime/internal/tour"
 	"geak/runtime/internal/wire"
 	"geak/runtime/problem"
+	"geak/runtime/problem/reference"
 )
 
 // KindTSP is the Kind of a TSP, symmetric or not.
@@ -62,6 +66,15 @@ func (t *TSP) checkFixedEdges(tour []int) error {
 		}
 	}
 	return nil
+}
+
+// Reference implements reference.Solvable.
+func (t *TSP) Reference(ctx context.Context, effort int, random *rng.Stream) (problem.Solution, error) {
+	if err := CheckMatrix(t); err != nil {
+		return problem.Solution{}, err
+	}
+	solution, err := reference.Round(ctx, t, 100_000*int64(effort*t.n), random)
+	return problem.Solution{Order: tour.FromZero(solution.Order)}, err
 }
 
 // AppendContent implements Instance.

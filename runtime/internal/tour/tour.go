@@ -23,14 +23,6 @@ func (t *Tour) Set(order []int32) {
 	}
 }
 
-// CopyFrom makes t a copy of another tour.
-func (t *Tour) CopyFrom(other *Tour) {
-	t.Order, t.place = append(t.Order[:0], other.Order...), append(t.place[:0], other.place...)
-}
-
-// Place is a node's index in Order.
-func (t *Tour) Place(node int32) int { return int(t.place[node]) }
-
 // Next is the node after a node.
 func (t *Tour) Next(node int32) int32 {
 	if i := int(t.place[node]) + 1; i < len(t.Order) {
@@ -45,14 +37,6 @@ func (t *Tour) Prev(node int32) int32 {
 		return t.Order[i-1]
 	}
 	return t.Order[len(t.Order)-1]
-}
-
-// Step is Next or Prev.
-func (t *Tour) Step(node int32, forward bool) int32 {
-	if forward {
-		return t.Next(node)
-	}
-	return t.Prev(node)
 }
 
 // Steps is the number of edges from a forward to b.
@@ -142,7 +126,7 @@ func NearestNeighbour(distances []float64, n int) []int32 {
 }
 
 // FromZero is a cyclic order as a solution writes it, from node 0.
-func FromZero[T int32 | int64](order []T) []int {
+func FromZero[T int | int32 | int64](order []T) []int {
 	start, rotated := slices.Index(order, 0), make([]int, len(order))
 	for i := range rotated {
 		rotated[i] = int(order[(start+i)%len(order)])

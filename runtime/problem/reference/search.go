@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"geak/interp/kernel"
 	"geak/interp/rng"
 	"geak/runtime/binding"
 	"geak/runtime/problem"
@@ -15,26 +16,66 @@ import (
 // solution for so many steps: by ruin and recreate under annealing where elements are quick to reinsert, and
 // otherwise by tabu search.
 func Search(ctx context.Context, inst problem.Instance, steps int, random *rng.Stream) (problem.Solution, error) {
-	bindable, err := binding.For(inst)
+	s, err := newSearch(inst, random)
 	if err != nil {
 		return problem.Solution{}, err
+	}
+	if s.Fast(binding.Reinserts) {
+		s.anneal(ctx, steps)
+	} else {
+		s.tabu(ctx, steps)
+	}
+	return s.solution(inst)
+}
+
+// Round is the reference solver of a problem whose binding is also a binding.Solver: one round from the built solution.
+func Round(ctx context.Context, inst problem.Instance, fuel int64, random *rng.Stream) (problem.Solution, error) {
+	s, err := newSearch(inst, random)
+	if err != nil {
+		return problem.Solution{}, err
+	}
+	if solver := s.Binding.(binding.Solver); solver.LeastRound() > 0 {
+		for list := range solver.Round(s.kept, fuel, random) {
+			if ctx.Err() != nil {
+				break
+			}
+			s.offer(list)
+		}
+	}
+	return s.solution(inst)
+}
+
+// newSearch starts from the better of a binding's two first solutions.
+func newSearch(inst problem.Instance, random *rng.Stream) (*search, error) {
+	bindable, err := binding.For(inst)
+	if err != nil {
+		return nil, err
 	}
 	b := bindable.Bind(&binding.Meter{})
 	s := &search{Binding: b, state: b.State(), random: random, list: make([]int64, b.Size())}
 	b.(binding.Builder).Sketch(s.list)
 	s.take(s.list, b.Evaluate(s.list))
-	if b.(binding.Builder).Build(s.list) && b.Evaluate(s.list) < s.state.Cost {
-		s.take(s.list, b.Evaluate(s.list))
+	if s.record(); b.(binding.Builder).Build(s.list) {
+		s.offer(s.list)
 	}
-	s.Keep()
-	if s.Record(); b.Fast(binding.Reinserts) {
-		hot := s.usualSetback()
-		Anneal(ctx, s, s.state.Cost, Schedule{Iterations: steps, Cycles: 1, Hot: hot, Cold: hot / 40}, random)
-	} else {
-		s.tabu(ctx, steps)
+	s.keep()
+	return s, nil
+}
+
+// offer takes and records a list, which may be nil, if it is better than the one in hand.
+func (s *search) offer(list []int64) {
+	if list == nil {
+		return
 	}
-	solution := b.Decode(s.best)
-	_, err = inst.Cost(solution)
+	if cost := s.Evaluate(list); cost < s.state.Cost {
+		s.take(list, cost)
+		s.record()
+	}
+}
+
+func (s *search) solution(inst problem.Instance) (problem.Solution, error) {
+	solution := s.Decode(s.best)
+	_, err := inst.Cost(solution)
 	return solution, err
 }
 
@@ -59,12 +100,12 @@ func (s *search) take(list []int64, cost float64) {
 	s.Changed(lo, hi)
 }
 
-func (s *search) Keep()   { s.kept, s.keptCost = append(s.kept[:0], s.state.List...), s.state.Cost }
-func (s *search) Drop()   { s.take(s.kept, s.keptCost) }
-func (s *search) Record() { s.best = append(s.best[:0], s.state.List...) }
+func (s *search) keep()   { s.kept, s.keptCost = append(s.kept[:0], s.state.List...), s.state.Cost }
+func (s *search) drop()   { s.take(s.kept, s.keptCost) }
+func (s *search) record() { s.best = append(s.best[:0], s.state.List...) }
 
-// Propose takes out a few stretches around an element's neighbours, or else a few elements, and puts them back.
-func (s *search) Propose() float64 {
+// propose takes out a few stretches around an element's neighbours, or else a few elements, and puts them back.
+func (s *search) propose() float64 {
 	list, centre := s.state.List, s.random.IntN(len(s.state.List))
 	s.removed = s.removed[:0]
 	if s.Fast(binding.Locality) {
@@ -104,18 +145,36 @@ func (s *search) cut(at, longest int) {
 	}
 }
 
+// anneal cools geometrically.
+func (s *search) anneal(ctx context.Context, steps int) {
+	temperature, cooling := s.usualSetback(), kernel.Pow(1.0/40, 1/float64(steps))
+	least := s.state.Cost
+	for step := 0; step < steps && temperature > 0 && ctx.Err() == nil; step++ {
+		temperature *= cooling
+		if s.propose() < least {
+			least = s.state.Cost
+			s.record()
+		}
+		if s.state.Cost < s.keptCost+float64(temperature*s.random.Exp()) {
+			s.keep()
+		} else {
+			s.drop()
+		}
+	}
+}
+
 // usualSetback is a mild one among those of some first proposals, after as many more that are kept if they gain.
 func (s *search) usualSetback() float64 {
 	const proposals = 400
 	var setbacks []float64
 	for k := range 2 * proposals {
-		if change := s.Propose() - s.keptCost; change <= 0 {
-			s.Keep()
-		} else if s.Drop(); k >= proposals && change > 1e-9*math.Abs(s.keptCost) {
+		if change := s.propose() - s.keptCost; change <= 0 {
+			s.keep()
+		} else if s.drop(); k >= proposals && change > 1e-9*math.Abs(s.keptCost) {
 			setbacks = append(setbacks, change)
 		}
 	}
-	if s.Record(); setbacks == nil {
+	if s.record(); setbacks == nil {
 		return 0
 	}
 	slices.Sort(setbacks)
@@ -139,7 +198,7 @@ func (s *search) tabu(ctx context.Context, steps int) {
 		}
 		if s.state.Cost += s.Apply(moves[chosen]); s.state.Cost < least {
 			least = s.state.Cost
-			s.Record()
+			s.record()
 		}
 	}
 }
