@@ -32,13 +32,17 @@ type cardFunction struct {
 
 type cardCall struct{ Signature, Doc string }
 
-func newCardFunction(slot *compile.Slot, def, doc string) cardFunction {
-	f := cardFunction{Slot: slot, Def: def, Doc: strings.Join(strings.Fields(doc), " ")}
+// Signature lists the parameters that a slot's function must have.
+func Signature(slot *compile.Slot) string {
 	var names []string
 	for _, param := range slot.Params {
 		names = append(names, param.Name)
 	}
-	f.Signature = strings.Join(names, ", ")
+	return strings.Join(names, ", ")
+}
+
+func newCardFunction(slot *compile.Slot, def, doc string) cardFunction {
+	f := cardFunction{Slot: slot, Def: def, Signature: Signature(slot), Doc: strings.Join(strings.Fields(doc), " ")}
 	for _, result := range slot.Results {
 		f.Returns = append(f.Returns, result.String())
 	}

@@ -1,6 +1,8 @@
 package synth
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -138,7 +140,7 @@ func definedNames(block string) (names []string) {
 func withoutDemonstrations(block string) string {
 	var code strings.Builder
 	dropping := false
-	for line := range strings.Lines(block) {
+	for line := range strings.Lines(block[:exampleOfUse(block)]) {
 		if !continuesBlock(line) {
 			dropping = startsDemonstration(line)
 		}
@@ -147,6 +149,39 @@ func withoutDemonstrations(block string) string {
 		}
 	}
 	return strings.TrimRight(code.String(), " \t\n") + "\n"
+}
+
+var (
+	definition     = regexp.MustCompile(`(?m)^def `)
+	exampleComment = regexp.MustCompile(`(?mi)^#\W*(example|usage|test the)\b.*\n+\S`)
+	printing       = regexp.MustCompile(`(?m)^print\(`)
+	assignment     = regexp.MustCompile(`(?m)^(\w[\w, ]* = |print\()`)
+)
+
+// exampleOfUse is where the statements after a block's last function start, if they print or say that they
+// are an example, and else the block's end.
+func exampleOfUse(block string) int {
+	defs := definition.FindAllStringIndex(block, -1)
+	if defs == nil {
+		return len(block)
+	}
+	last := defs[len(defs)-1][1]
+	if at := exampleComment.FindStringIndex(block[last:]); at != nil {
+		return last + at[0]
+	}
+	if printing.MatchString(block[last:]) {
+		return last + assignment.FindStringIndex(block[last:])[0]
+	}
+	return len(block)
+}
+
+// endsInCode reports whether a reply that was cut off may lack a part of its program.
+func (a answer) endsInCode() bool {
+	if len(a.blocks) == 0 {
+		return true
+	}
+	last := a.blocks[len(a.blocks)-1]
+	return a.open && exampleOfUse(last) == len(last)
 }
 
 func startsDemonstration(line string) bool {
@@ -206,7 +241,11 @@ func describe(prose string) string {
 		}
 	}
 	prose = strings.TrimLeft(prose, "]:*#{ \t\n")
-	paragraph, _, _ := strings.Cut(prose, "\n\n")
+	paragraph, rest, _ := strings.Cut(prose, "\n\n")
+	if strings.HasSuffix(strings.TrimSpace(paragraph), ":") && !strings.Contains(paragraph, ". ") && len(paragraph) < 60 { // "Here is the idea:"
+		next, _, _ := strings.Cut(strings.TrimSpace(rest), "\n\n")
+		paragraph = cmp.Or(next, paragraph)
+	}
 	return strings.TrimRight(oneLine(paragraph, maxDescription), "}")
 }
 

@@ -245,7 +245,7 @@ func (j *Job) extract(exchange *journal.Exchange) (source, description string) {
 	}
 	a := splitFences(withoutReasoning(exchange.Reply))
 	switch {
-	case exchange.CutOff && (a.open || len(a.blocks) == 0 || exchange.Base != ""): // a program's first half may well compile
+	case exchange.CutOff && (a.endsInCode() || exchange.Base != ""): // a program's first half may well compile
 		return "", ""
 	case j.task.Kind != Text:
 		return extractProgram(a)

@@ -104,6 +104,7 @@ func TestRepairsAreBoundedAndCarryTheCause(t *testing.T) {
 		{[]Reply{program("bad"), {Failure: "status 500"}}, "runtime_error", 0, "it divides by zero"},
 		{[]Reply{{}, {Text: "No."}, {Text: "No."}}, journal.NoCode, 2, "held no code"},
 		{[]Reply{halfProgram, halfProgram, {CutOff: true}}, journal.CutOff, 2, "cut off"},
+		{[]Reply{{Text: halfProgram.Text + "\n\n# Example usage:\nx = [1,", CutOff: true}}, journal.OK, 0, "write"},
 		{[]Reply{{Failure: "status 500"}}, journal.NoReply, 0, "write"},
 	} {
 		source := scripted(c.replies...)

@@ -24,6 +24,7 @@ type prompt struct {
 	Ranges              []string // of the given instances' fields
 	Objective           string   // what a standard problem asks; the card has a user's
 	Maximised           bool
+	Signature           string // the function's parameters, if the request quotes no program that shows them
 	Baseline            string // whose cost is 1
 	Perturbed           bool
 	ByGap               bool
@@ -78,6 +79,10 @@ func (r *run) completePrompt(ctx context.Context, p *proposal, slot *slot, numbe
 		q.Parents = append(q.Parents, s)
 	}
 	if len(p.parents) == 0 {
+		// A small model overlooks the card, and makes up parameters of its own.
+		if showsSeed := q.Seed != "" && p.template == "create"; !showsSeed && (slot.task == nil || len(slot.task.Functions) == 1) {
+			q.Signature = synth.Signature(slot.Slot)
+		}
 		return nil
 	}
 	q.Edit = synth.Long(q.Parents[0].Source) && (p.edits || p.kind == synth.Mutate || p.kind == synth.Tune)

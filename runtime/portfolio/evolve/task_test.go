@@ -175,7 +175,7 @@ func TestPromptsComeFromTheDocument(t *testing.T) {
 			"Fill a sack with the greatest value.", "def NAME(values, weights) -> 1-D float array\nItems go in by their scores, if they fit. A score for each item.",
 			"- values (1-D float array)\n- weights (1-D float array): what each takes of the room", "def worth(values, weights):\n    return values", ", n 30.",
 		},
-		"m1-0001": {"Fill a sack", "def NAME(values, weights) -> tuple[1-D float array, 1-D float array]", "Write a sack.mutator"},
+		"m1-0001": {"Fill a sack", "def NAME(values, weights) -> tuple[1-D float array, 1-D float array]", "Write a sack.mutator", "`def f(values, weights)`"},
 	} {
 		i := slices.IndexFunc(o.log.Exchanges, func(e *journal.Exchange) bool { return e.ID == id })
 		prompt := fmt.Sprint(o.log.Exchanges[i].Prompt)
