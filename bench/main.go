@@ -17,6 +17,7 @@ type cli struct {
 	Styles    stylesCmd    `cmd:"" help:"Time the programs of the folder programs, beside CPython and Numba."`
 	Backbones backbonesCmd `cmd:"" help:"Time the ACO and GLS backbones, beside ReEvo's."`
 	Loops     loopsCmd     `cmd:"" help:"Time programs of dependent loops, beside compiled Numba."`
+	Anneal    annealCmd    `cmd:"" help:"Solve problems in gk, beside a tuned annealer in Numba."`
 	Engines   enginesCmd   `cmd:"" help:"Check that bytecode and machine code agree on the published programs."`
 	Tasks     tasksCmd     `cmd:"" help:"Check and time published programs on the standard tasks, beside evaluators in CPython."`
 	Scan      scanCmd      `cmd:"" help:"Time a scalar 2-opt scan, beside gopher-lua and starlark-go."`

@@ -10,6 +10,7 @@ import (
 
 	"geak/runtime/eval"
 	"geak/runtime/problem"
+	"geak/runtime/problem/custom"
 	"geak/runtime/problem/generate"
 	"geak/runtime/problem/load"
 	"geak/runtime/problem/nas"
@@ -28,7 +29,7 @@ type solveCmd struct {
 
 // solveFlags are those that decide the results. Package geak for Python takes them too.
 type solveFlags struct {
-	With string `placeholder:"DOCUMENT" help:"A snapshot, a schema or a baseline such as std:ils (default: std:permutation, or std:nas for a table of architectures)."`
+	With string `placeholder:"DOCUMENT" help:"A snapshot, a schema or a baseline such as std:ils (default: std:permutation, std:blackbox for a problem in gk, or std:nas for a table of architectures)."`
 	budgetFlags
 	Runs positive `placeholder:"N" help:"Runs on each instance, with the seeds from --seed upward (default: 1)."`
 	commonFlags
@@ -95,6 +96,9 @@ func needsTable(program string) error {
 func (c *solveFlags) document(inst problem.Instance) string {
 	if inst.Kind() == nas.Kind {
 		return cmp.Or(c.With, "std:nas")
+	}
+	if custom.Of(inst) != nil {
+		return cmp.Or(c.With, "std:blackbox")
 	}
 	return cmp.Or(c.With, "std:permutation")
 }

@@ -41,6 +41,12 @@ type Builder interface {
 	Build(s []int64) bool
 }
 
+// Seeker is a Problem whose Random may fail to give a solution, because few lists are one.
+type Seeker interface {
+	// Seek turns such a list into a solution. It settles as it goes, and aborts with the cause if the budget ends.
+	Seek(s []int64, r *rng.Stream)
+}
+
 // Bindable is an instance that operators can work on.
 type Bindable interface {
 	// Bind starts a search of the instance, whose work is charged to the meter.

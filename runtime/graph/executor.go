@@ -28,8 +28,11 @@ type exits [snapshot.Explore + 1][]int
 
 // Slot is what the operators of a schema are compiled for.
 func Slot(schema *snapshot.Schema) *compile.Slot {
-	if schema.Solutions == snapshot.Architectures {
+	switch schema.Solutions {
+	case snapshot.Architectures:
 		return operator.Architectures()
+	case snapshot.AnySolutions:
+		return operator.BlackBox()
 	}
 	return operator.Slot()
 }
@@ -94,11 +97,11 @@ func (x *Executor) Run(inst problem.Instance, opts Options) (Result, error) {
 // Search is Run for any problem that can be bound, such as a binding.Func.
 func (x *Executor) Search(p binding.Bindable, opts Options) (Result, error) {
 	w := newWalk(x, p, opts)
-	if permutations := w.search.Binding().State().Pos != nil; permutations != (x.Snapshot.Schema.Solutions == snapshot.Permutations) {
+	if !w.search.Suits(Slot(x.Snapshot.Schema)) {
 		return Result{}, errors.New("the operators of " + x.Snapshot.Name + " work on " + x.Snapshot.Schema.Solutions + ", which this instance's solutions are not")
 	}
 	err := binding.Guard(w.run)
-	result := Result{Fuel: w.search.Fuel(), Evaluations: w.search.Evaluations(), Episodes: int(w.state.Episodes), Failures: w.failures}
+	result := Result{Fuel: w.search.FuelToRepeat(), Evaluations: w.search.Evaluations(), Episodes: int(w.state.Episodes), Failures: w.failures}
 	if err != nil && !errors.Is(err, binding.ErrSpent) {
 		return result, err
 	}

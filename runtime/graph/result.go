@@ -14,6 +14,8 @@ type Options struct {
 	Fuel  int64       // 0: no limit
 	Evals int         // distinct evaluations of a binding.Counted problem, else operator calls; 0: no limit
 	Stop  func() bool // polled about every 0.1 ms, also inside operators; may be nil
+	// Spent, if set, tells the share of its time that has passed, from 0 to 1, for operators that plan by it.
+	Spent func() float64
 	// Unaided leaves the first solution to the graph's constructions alone, however long they take, as
 	// learning must in order to compare them.
 	Unaided bool

@@ -59,7 +59,7 @@ func newWalk(x *Executor, p binding.Bindable, opts Options) *walk {
 	s := x.Snapshot
 	w := &walk{
 		Executor: x, opts: opts, random: rng.New(rng.Derive(opts.Seed, "walk")),
-		search:  operator.NewSearch(p, operator.Budget{Fuel: opts.Fuel, Evals: opts.Evals, Stop: opts.Stop}, opts.Seed),
+		search:  operator.NewSearch(p, operator.Budget{Fuel: opts.Fuel, Evals: opts.Evals, Stop: opts.Stop, Spent: opts.Spent}, opts.Seed),
 		workers: make([]worker, len(s.Operators)), visited: make([]int, len(s.Schema.Roles)),
 		role: snapshot.Start, stamp: 1,
 	}

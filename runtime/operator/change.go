@@ -78,6 +78,7 @@ func (s *Search) changed(w window) {
 
 func (s *Search) noteCost(cost float64) {
 	if s.state.Cost = cost; cost < s.copies[bestCopy].cost-s.Tolerance() {
+		s.beforeBest()
 		s.save(bestCopy)
 	}
 }

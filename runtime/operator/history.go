@@ -9,7 +9,7 @@ import (
 // historyMethods are those of ctx that speak of the search so far.
 func historyMethods() []compile.Method {
 	s, list := solutionParam(), types.List(types.Int)
-	return []compile.Method{
+	return append([]compile.Method{
 		{
 			Name:   "next_disturbed",
 			Doc:    "The position of an element whose surroundings have changed since this operator last looked at it, or -1 when none is left.",
@@ -21,9 +21,15 @@ func historyMethods() []compile.Method {
 			Name: "churn", Doc: "How often moves have disturbed an element.",
 			Params: params(intParam("element")), Result: types.Int, Func: metered(churn),
 		},
+	}, progressMethods()...)
+}
+
+// progressMethods are those of them that suit any kind of solution.
+func progressMethods() []compile.Method {
+	return []compile.Method{
 		{Name: "stagnation", Doc: "The episodes since the search last improved on its best.", Result: types.Int, Func: metered(stagnation)},
 		{Name: "best_cost", Doc: "The cost of the best solution so far.", Result: types.Float, Func: metered(bestCost)},
-		{Name: "best_solution", Doc: "A copy of that solution.", Result: list, Func: metered(bestSolution)},
+		{Name: "best_solution", Doc: "A copy of that solution.", Result: types.List(types.Int), Func: metered(bestSolution)},
 	}
 }
 

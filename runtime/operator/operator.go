@@ -60,7 +60,7 @@ func (s *Search) run(op *Operator, fuel int64) (interp.Result, error) {
 	m.SetFuel(min(left, fuel))
 	m.SetInts(solutionArg, s.copies[lentCopy].list)
 	m.SetMark(solutionArg, s.version)
-	s.running = op
+	s.running, s.fuelBefore = op, before
 	defer func() {
 		s.used += m.FuelUsed() - before
 		s.call = nil

@@ -16,6 +16,8 @@ type Budget struct {
 	Fuel  int64       // 0: no limit
 	Evals int         // distinct evaluations of a binding.Counted problem, else operator calls; 0: no limit
 	Stop  func() bool // polled about every 0.1 ms; may be nil
+	// Spent, if set, tells the share of its time that has passed, for operators that plan by it.
+	Spent func() float64
 }
 
 // Search is a solution in hand that operators work on, with the best one seen and the budget.
@@ -38,16 +40,19 @@ type Search struct {
 	taken   []bool
 	chosen  []int64
 	disturbance
+	horizon horizon
+	notebook
 
-	budget    Budget
-	meter     binding.Meter
-	used      int64
-	nextPoll  int64
-	allowance int64
-	calls     int
-	sketched  *float64 // the cost of the binding's sketch
-	running   *Operator
-	call      *interp.Call // of the running operator, once it has called ctx
+	budget     Budget
+	meter      binding.Meter
+	used       int64
+	nextPoll   int64
+	allowance  int64
+	calls      int
+	sketched   *float64 // the cost of the binding's sketch
+	running    *Operator
+	fuelBefore int64        // of its machine
+	call       *interp.Call // of the running operator, once it has called ctx
 }
 
 // The copies of the solution that a search keeps.
@@ -64,6 +69,7 @@ const pollInterval = 100_000
 // NewSearch binds a problem. Call Start next.
 func NewSearch(problem binding.Bindable, budget Budget, seed uint64) *Search {
 	s := &Search{budget: budget, seed: seed, version: 1, random: rng.New(rng.Derive(seed, "search"))}
+	s.horizon.recall(budget.Fuel)
 	if budget.Fuel == 0 {
 		s.budget.Fuel = math.MaxInt64
 	}
@@ -85,7 +91,7 @@ func NewSearch(problem binding.Bindable, budget Budget, seed uint64) *Search {
 func (s *Search) Start() {
 	s.binding.Random(s.scratch, &s.random)
 	if !s.binding.Valid(s.scratch) {
-		binding.Abort(errors.New("found no valid solution to start from"))
+		s.seek()
 	}
 	s.meter.Settle()
 	var evaluation int64
@@ -96,6 +102,22 @@ func (s *Search) Start() {
 	s.allowance = allowance(s.binding, evaluation)
 	s.Keep()
 	s.disturbAll()
+}
+
+// seek spends the budget on finding any solution.
+func (s *Search) seek() {
+	seeker, ok := s.binding.Source().(binding.Seeker)
+	if !ok {
+		binding.Abort(errors.New("found no valid solution to start from"))
+	}
+	s.meter.Settle()
+	limit := s.budget.Fuel
+	if limit == math.MaxInt64 && s.budget.Spent == nil {
+		s.budget.Fuel = openEnded * 10
+	}
+	s.meter.Pay = s.pay
+	seeker.Seek(s.scratch, &s.random)
+	s.budget.Fuel, s.meter.Pay = limit, nil
 }
 
 // Build makes the binding's own solutions, if it has any, and keeps them as the best. The sketch is made
@@ -119,7 +141,13 @@ func (s *Search) Build() {
 func (s *Search) Rough() bool { return s.sketched == nil || s.copies[bestCopy].cost >= *s.sketched }
 
 // Allowance is the fuel that one operator call may need: enough for a descent from a random solution.
-func (s *Search) Allowance() int64 { return s.allowance }
+// An operator that plans by the budget may have all that it has been told of.
+func (s *Search) Allowance() int64 {
+	if s.walker == nil {
+		return s.allowance
+	}
+	return s.allowance + longestPlan*s.used
+}
 
 func allowance(b binding.Binding, evaluation int64) int64 {
 	n := float64(b.Size())
@@ -143,7 +171,12 @@ func (s *Search) Solution() []int64 { return s.state.List }
 func (s *Search) Best() ([]int64, float64) { return s.copies[bestCopy].list, s.copies[bestCopy].cost }
 
 // Fuel is the fuel used so far.
-func (s *Search) Fuel() int64 { return s.used }
+func (s *Search) Fuel() int64 {
+	if s.call != nil {
+		return s.used + s.running.machine.FuelUsed() - s.fuelBefore
+	}
+	return s.used
+}
 
 // Counted reports whether evaluations, and not fuel, are the problem's real expense.
 func (s *Search) Counted() bool { return s.counted != nil }
@@ -188,15 +221,20 @@ func (s *Search) Tolerance() float64 { return float64(1e-12 * math.Abs(s.state.C
 // Evaluate is the cost of any valid list, which counts as seen.
 func (s *Search) Evaluate(list []int64) float64 {
 	cost := s.binding.Evaluate(list)
+	if s.see(list, cost); s.counted != nil {
+		s.Spend(0)
+	}
+	return cost
+}
+
+// see keeps a solution if it is the best.
+func (s *Search) see(list []int64, cost float64) {
 	if best := &s.copies[bestCopy]; cost < best.cost-s.Tolerance() {
+		s.beforeBest()
 		copy(best.list, list)
 		best.cost = cost
 		best.fallBehind()
 	}
-	if s.counted != nil {
-		s.Spend(0)
-	}
-	return cost
 }
 
 // Keep makes the solution in hand the one that Revert goes back to.

@@ -150,6 +150,7 @@ func (j *Job) options(ctx context.Context, inst problem.Instance, seed uint64) g
 	opts := graph.Options{Seed: seed, Fuel: budget.Fuel, Evals: budget.Evals, Stop: eval.Stop(ctx)}
 	if interrupted := opts.Stop; budget.Time > 0 {
 		opts.Stop = func() bool { return time.Since(start) >= budget.Time || interrupted() }
+		opts.Spent = func() float64 { return share(time.Since(start), budget.Time) }
 	}
 	if j.Progress != nil {
 		opts.Progress = func(fuel int64, evaluations int, best float64) {

@@ -14,7 +14,7 @@ func (r *reader) readSchema(stmt *syntax.Stmt) {
 	line := r.Line(stmt)
 	r.schema = &Schema{Pos: stmt.Pos, Name: line.Name("the schema's name"), Solutions: Permutations}
 	if line.Accept("for") {
-		kinds := []string{Permutations, Architectures}
+		kinds := []string{Permutations, Architectures, AnySolutions}
 		r.schema.Solutions = kinds[line.OneOf("a kind of solution", kinds...)]
 	}
 	var body []*syntax.Stmt

@@ -54,7 +54,7 @@ type Schema struct {
 	Pos         diag.Pos
 	Name, Doc   string
 	Standard    bool   // it is embedded as std:Name, so that a snapshot need only name it
-	Solutions   string // what its operators work on: Permutations or Architectures
+	Solutions   string // what its operators work on: Permutations, Architectures or AnySolutions
 	Categories  []Category
 	Roles       []Role
 	Transitions []Pair
@@ -67,6 +67,7 @@ type Schema struct {
 const (
 	Permutations  = "permutations"
 	Architectures = "architectures"
+	AnySolutions  = "solutions" // orders, subsets, labels and lists
 )
 
 // Knowledge is what a schema proposes and a snapshot settles.

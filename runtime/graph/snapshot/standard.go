@@ -9,7 +9,7 @@ import (
 	"geak/schemas"
 )
 
-func standardNames() []string { return []string{"optimization", "architecture"} }
+func standardNames() []string { return []string{"optimization", "architecture", "blackbox"} }
 
 // StandardSchemas are the embedded schemas. They must not be changed.
 func StandardSchemas() (all []*Schema) {

@@ -1,51 +1,131 @@
 package custom
 
 import (
-	"errors"
 	"math"
 	"slices"
 
 	"geak/interp"
-	"geak/interp/rng"
 	"geak/runtime/binding"
+	"geak/runtime/binding/blackbox"
+	"geak/runtime/problem"
 )
 
-// search is an instance as a search sees it. A fault of the document aborts the search.
+// Searchable is an instance whose solution is an order, a subset, labels or lists, which operators can search for.
+type Searchable struct{ *Instance }
+
+// search is such an instance as one search sees it: as a binding.Problem of flat lists, and as a
+// blackbox.Problem of rows. A fault of the document aborts the search.
 type search struct {
-	binding.Permutations
-	caller
-	meter    *binding.Meter
-	sign     float64            // turns the document's values into costs
-	declined [functionCount]int // how often in a row delta has returned None for a move
-	priced   [functionCount]int
-	known    []int64 // a valid order
+	*Instance
+	form         blackbox.Form
+	permutations binding.Permutations
+	meter        *binding.Meter
+	sign         float64 // turns the document's values into costs
+	machines     [functionCount]*interp.Machine
+
+	declined [blackbox.Names]int // how often in a row delta has returned None
+	priced   [blackbox.Names]int
+	known    []int64 // a valid solution
 	trial    []int64
+	rows     [][]int64
 }
 
-// Ordered is an instance whose solution is an order, which operators can search for.
-type Ordered struct{ *Instance }
-
 // Bind implements binding.Bindable.
-func (inst Ordered) Bind(meter *binding.Meter) binding.Binding {
-	b := &search{Permutations: binding.NewPermutations(inst.size), caller: caller{Instance: inst.Instance, stop: meter.Stop}, meter: meter, sign: 1}
+func (inst Searchable) Bind(meter *binding.Meter) binding.Binding {
+	f := inst.problem.form
+	form := blackbox.Form{Kind: blackbox.Kind(f.kind), N: inst.size, K: lengthOf(f.lengths[len(f.lengths)-1], inst.lengths)}
+	switch f.kind {
+	case order:
+		form.K = 1
+	case subset:
+		form.K = 2
+	}
+	b := &search{Instance: inst.Instance, form: form, permutations: binding.NewPermutations(form.Size()), meter: meter, sign: 1}
 	if inst.problem.Maximise {
 		b.sign = -1
 	}
-	return binding.Permutation(b, meter)
+	if form.Permutes() {
+		return binding.Permutation(b, meter)
+	}
+	return binding.Vector(b, meter)
 }
 
-func (b *search) Size() int { return b.size }
+func (b *search) Form() blackbox.Form { return b.form }
 
-// run pays before it looks at the outcome, so that a repeat by fuel ends where a deadline did.
-func (b *search) run(f function, s []int64, ints ...int) interp.Result {
-	const callFuel = 25
-	result, fuel, err := b.call(f, s, ints...)
-	if stopped(err) {
+func (b *search) Size() int { return b.form.Size() }
+
+// rowsOf gives rows that are valid until its next call.
+func (b *search) rowsOf(flat []int64) [][]int64 {
+	b.rows = b.form.Rows(b.rows[:0], flat)
+	return b.rows
+}
+
+func (b *search) Decode(flat []int64) (s problem.Solution) {
+	switch b.form.Kind {
+	case blackbox.Lists:
+		for _, row := range b.rowsOf(flat) {
+			s.Rows = append(s.Rows, converted[int](row))
+		}
+	case blackbox.Subset:
+		for _, x := range flat {
+			s.Chosen = append(s.Chosen, x != 0)
+		}
+	default:
+		s.Order = converted[int](flat)
+	}
+	return s
+}
+
+func (b *search) reset(f function, config interp.Config) {
+	if b.machines[f] == nil {
+		b.machines[f] = interp.NewMachine()
+	}
+	config.Stop = b.meter.Stop
+	b.load(b.machines[f], f, config)
+}
+
+// machineOf gives the machine of a function, which has been lent a solution unless rows is nil.
+func (b *search) machineOf(f function, rows [][]int64) *interp.Machine {
+	if b.machines[f] == nil {
+		b.reset(f, interp.Config{Print: b.print})
+	}
+	m := b.machines[f]
+	b.lend(m, rows)
+	return m
+}
+
+func (b *search) lend(m *interp.Machine, rows [][]int64) {
+	switch {
+	case b.form.Kind == blackbox.Lists && rows != nil:
+		b.meter.Add(2 * len(rows))
+		m.SetLists(0, rows)
+	case rows != nil:
+		m.SetInts(0, rows[0])
+	}
+}
+
+// attempt runs a machine. It pays before it looks at the outcome, so that a repeat by fuel ends where a deadline did.
+func (b *search) attempt(m *interp.Machine, fuel int64) (interp.Result, error) {
+	const callFuel = 35
+	before := m.FuelUsed()
+	m.SetFuel(fuel)
+	result, err := m.Run()
+	if err != nil && stopped(err) {
 		binding.Abort(binding.ErrSpent)
 	}
-	b.meter.Add(callFuel + int(fuel))
-	if b.meter.Settle(); err != nil {
-		binding.Abort(err)
+	b.meter.Add(callFuel + int(m.FuelUsed()-before))
+	b.meter.Settle()
+	return result, err
+}
+
+func (b *search) run(f function, rows [][]int64, ints ...int) interp.Result {
+	m := b.machineOf(f, rows)
+	for i, value := range ints {
+		m.SetInt(1+i, int64(value))
+	}
+	result, err := b.attempt(m, CallFuel)
+	if err != nil {
+		binding.Abort(b.problem.faultOf(f, err))
 	}
 	return result
 }
@@ -58,85 +138,44 @@ func (b *search) costOf(f function, result interp.Result) float64 {
 	return float64(b.sign * x)
 }
 
-func (b *search) Evaluate(s []int64) float64 { return b.costOf(evaluate, b.run(evaluate, s)) }
+// Cost implements blackbox.Problem.
+func (b *search) Cost(rows [][]int64) float64 { return b.costOf(evaluate, b.run(evaluate, rows)) }
 
-func (b *search) Valid(s []int64) bool {
-	return b.Permutations.Valid(s) && (!b.problem.defines(valid) || b.run(valid, s).Int() != 0)
+// Allows implements blackbox.Problem.
+func (b *search) Allows(rows [][]int64) bool {
+	return !b.problem.defines(valid) || b.run(valid, rows).Int() != 0
 }
 
-// Random draws until an order is valid. Where few are, it gives the first that it ever found.
-func (b *search) Random(s []int64, r *rng.Stream) {
-	if b.problem.defines(randomSolution) {
-		b.reset(randomSolution, r.Uint64())
-		result := b.run(randomSolution, nil)
-		if !b.Valid(result.Ints()) {
-			binding.Abort(b.problem.wrongResult(randomSolution, result, "the result is not a valid order of 0 to %d", b.size-1))
-		}
-		copy(s, result.Ints())
-		return
+func (b *search) Evaluate(s []int64) float64 { return b.Cost(b.rowsOf(s)) }
+
+func (b *search) Valid(s []int64) bool { return b.hasForm(s) && b.Allows(b.rowsOf(s)) }
+
+func (b *search) hasForm(s []int64) bool {
+	if b.form.Permutes() {
+		return b.permutations.Valid(s)
 	}
-	draws := 100
-	if b.known == nil {
-		draws = 2000
-	}
-	for range draws {
-		if b.Permutations.Random(s, r); b.Valid(s) {
-			b.known = append(b.known[:0], s...)
-			return
-		}
-	}
-	if slices.Sort(s); b.known == nil && b.Valid(s) {
-		b.known = slices.Clone(s)
-	}
-	if b.known == nil {
-		binding.Abort(errors.New("problem " + b.problem.Kind + ": no random order is valid: define random_solution(), which returns one that is"))
-	}
-	copy(s, b.known)
+	return len(s) == b.form.N && !slices.ContainsFunc(s, func(label int64) bool { return uint64(label) >= uint64(b.form.K) })
 }
 
-// named is the function that prices a move, and the positions to give it.
-func named(m binding.Move) (f function, i, j int, ok bool) {
-	switch {
-	case m.Kind == binding.Swap:
-		return swapDelta, int(m.Lo), int(m.Hi), true
-	case m.Kind == binding.Reverse:
-		return reverseDelta, int(m.Lo), int(m.Hi), true
-	case m.Kind == binding.Rotate && m.Mid == m.Lo+1:
-		return insertDelta, int(m.Lo), int(m.Hi), true
-	case m.Kind == binding.Rotate && m.Mid == m.Hi:
-		return insertDelta, int(m.Hi), int(m.Lo), true
+// PartCost implements blackbox.Divisible. The document was not written for such a question, so no failure is its
+// fault, and one that prints is not asked.
+func (b *search) PartCost(rows [][]int64) float64 {
+	if b.problem.prints {
+		return math.NaN()
 	}
-	return 0, 0, 0, false
-}
-
-// Price implements binding.Pricer. A wrong delta would quietly mislead the search, so the first
-// of each move, and a few later on, are held against evaluate.
-func (b *search) Price(s []int64, m binding.Move) (float64, bool) {
-	const patience, checkedFirst, checkedEvery = 100, 200, 1000
-	f, i, j, ok := named(m)
-	if !ok || !b.problem.defines(f) || b.declined[f] > patience {
-		return 0, false
-	}
-	checked := b.priced[f] < checkedFirst || b.priced[f]%checkedEvery == 0
-	if checked || b.problem.defines(valid) {
-		b.trial = append(m.Rearrange(append(b.trial[:0], s[:m.Lo]...), s), s[m.Hi+1:]...)
-		if !b.Valid(b.trial) {
-			return math.Inf(1), true
+	const fuel = 1e7
+	if b.problem.defines(valid) {
+		if result, err := b.attempt(b.machineOf(valid, rows), fuel); err != nil {
+			return math.NaN()
+		} else if result.Int() == 0 {
+			return math.Inf(1)
 		}
 	}
-	result := b.run(f, s, i, j)
-	if result.Which != 0 {
-		b.declined[f]++
-		return 0, false
+	result, err := b.attempt(b.machineOf(evaluate, rows), fuel)
+	if err != nil || !isFinite(result.Float()) {
+		return math.NaN()
 	}
-	b.declined[f], b.priced[f] = 0, b.priced[f]+1
-	delta := b.costOf(f, result)
-	if checked {
-		if before, after := b.Evaluate(s), b.Evaluate(b.trial); math.Abs(after-before-delta) > 1e-9*max(math.Abs(before), math.Abs(after), 1) {
-			binding.Abort(b.problem.wrongResult(f, result, "for %q with i = %d and j = %d it gives %v, and evaluate changes by %v", f.move(), i, j, b.sign*delta, b.sign*(after-before)))
-		}
-	}
-	return delta, true
+	return float64(b.sign * result.Float())
 }
 
 // CostAt implements binding.Apportioner.
@@ -144,7 +183,7 @@ func (b *search) CostAt(s []int64, i int) (float64, bool) {
 	if !b.problem.defines(cost) {
 		return 0, false
 	}
-	return b.costOf(cost, b.run(cost, s, i)), true
+	return b.costOf(cost, b.run(cost, b.rowsOf(s), i)), true
 }
 
 // Relates implements binding.Relater.
@@ -152,7 +191,7 @@ func (b *search) Relates() bool { return b.problem.defines(neighbors) }
 
 // Related implements binding.Relater.
 func (b *search) Related(s []int64, i, k int) []int64 {
-	result := b.run(neighbors, s, i, k)
+	result := b.run(neighbors, [][]int64{s}, i, k)
 	positions := result.Ints()
 	for _, j := range positions {
 		if j < 0 || j >= int64(b.size) {

@@ -97,7 +97,7 @@ func TestExampleDeltasEqualFullEvaluation(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		b, r := instances[0].(custom.Ordered).Bind(new(binding.Meter)), rng.New(1)
+		b, r := instances[0].(custom.Searchable).Bind(new(binding.Meter)), rng.New(1)
 		state := b.State()
 		state.Cost = b.Evaluate(state.List)
 		rapid.Check(t, func(t *rapid.T) {

@@ -11,11 +11,15 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"geak/compile"
 	"geak/lang/diag"
+	"geak/lang/ir"
 	"geak/lang/syntax"
 	"geak/lang/types"
+	"geak/runtime/binding/blackbox"
 	"geak/runtime/document"
 	"geak/runtime/problem"
 )
@@ -37,6 +41,9 @@ type Problem struct {
 	form     form
 	programs [functionCount]*compile.Program
 	others   map[string]*compile.Program // the generators of the distribution lines
+	prints   bool                        // evaluate or valid may
+
+	violationOnce sync.Once // compiles programs[violation], which few searches need
 }
 
 // The keys of an instance that are not data.
@@ -217,6 +224,9 @@ func (r *reader) compileFunctions(block diag.Pos) {
 		if r.Faults = append(r.Faults, faults...); err == nil && program.Random() && f != randomSolution && f != generate && f != draw {
 			r.Fault(def.Pos, "random-function", def.Name+" draws random numbers, and must give the same answer each time", "")
 		}
+		if err == nil && (f == evaluate || f == valid) {
+			ir.Walk(program.Checked.Body, func(s *ir.Stmt) { r.prints = r.prints || s.Op == ir.ValuePrint })
+		}
 		if r.programs[f] = program; f == generate {
 			r.Generator = &problem.Generator{TwoSizes: len(def.Params) == 2, Draw: r.generated, Default: "50x8"}
 			if r.Generator.TwoSizes {
@@ -233,10 +243,15 @@ func (r *reader) definition(f function) *syntax.Stmt {
 		return r.admission()
 	}
 	i := slices.IndexFunc(r.Scope, func(s *syntax.Stmt) bool { return s.Kind == syntax.Def && s.Name == f.String() })
-	if i < 0 || f >= cost && r.form.kind != order {
+	if i < 0 || f == violation || f > violation && r.form.kind == array {
 		return nil
 	}
 	switch def, params := r.Scope[i], len(r.Scope[i].Params); {
+	case f >= firstDelta && !slices.Contains(r.form.moves(), blackbox.Name(f-firstDelta)):
+		return nil
+	case r.form.kind != order && (f == cost || f == neighbors || f == randomSolution && params != 0 ||
+		f >= firstDelta && (params < 2 || def.Params[1].Name != "move")):
+		return nil
 	case f == bound && params != 0, f == describe && params != 1, f == generate && params != 1 && params != 2,
 		f == draw && (params != 2 || def.Params[1].Name != canvasName):
 		return nil
@@ -258,8 +273,9 @@ func (r *reader) admission() *syntax.Stmt {
 // withMove is delta with its second parameter set to one move, so that it compiles to the code
 // of that move alone.
 func (r *reader) withMove(def *syntax.Stmt, move string) *syntax.Stmt {
-	if len(def.Params) != 4 {
-		r.Fault(def.Pos, "bad-signature", fmt.Sprintf("delta takes 4 parameters, not %d", len(def.Params)), "write `def delta(s, move, i, j):`")
+	if names := r.form.deltaParams(); len(def.Params) != 2+len(names) {
+		r.Fault(def.Pos, "bad-signature", fmt.Sprintf("delta takes %d parameters, not %d", 2+len(names), len(def.Params)),
+			"write `def delta(s, move, "+strings.Join(names, ", ")+"):`")
 		return nil
 	}
 	param, special := def.Params[1], *def

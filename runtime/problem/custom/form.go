@@ -13,6 +13,7 @@ import (
 	"geak/lang/diag"
 	"geak/lang/syntax"
 	"geak/lang/types"
+	"geak/runtime/binding/blackbox"
 	"geak/runtime/problem"
 )
 
@@ -26,6 +27,7 @@ type form struct {
 
 type formKind uint8
 
+// All but the last are also the blackbox.Kind of the same number.
 const (
 	order formKind = iota
 	subset
@@ -97,6 +99,25 @@ func (f form) String() string {
 		return "an array of any number of rows of " + k + " " + f.typ().Elem.String() + "s"
 	}
 	return "an array of " + strings.Join(f.lengths, " by ") + " " + f.typ().Elem.String() + "s"
+}
+
+// moves are those that a delta is asked about.
+func (f form) moves() []blackbox.Name {
+	return [...][]blackbox.Name{
+		order:  {blackbox.Swap, blackbox.Reverse, blackbox.Insert},
+		subset: {blackbox.Flip, blackbox.Swap},
+		labels: {blackbox.Relabel, blackbox.Swap},
+		lists:  {blackbox.Swap, blackbox.Reverse, blackbox.Insert, blackbox.Tails},
+		array:  nil,
+	}[f.kind]
+}
+
+// deltaParams are the parameters of delta after s and move.
+func (f form) deltaParams() []string {
+	if f.kind == lists {
+		return []string{"a", "i", "b", "j"}
+	}
+	return []string{"i", "j"}
 }
 
 func (f form) noun() string {

@@ -10,6 +10,7 @@ import (
 	"geak/interp"
 	"geak/lang/syntax"
 	"geak/lang/types"
+	"geak/runtime/binding/blackbox"
 	"geak/runtime/problem"
 )
 
@@ -24,24 +25,26 @@ const (
 	draw
 	admit // no def: the module's own assertions about the data
 	generate
-	cost // this and those after it serve a search over orders
+	violation // no def: see violation.go. This and those after it serve a search.
+	cost
 	neighbors
 	randomSolution
-	swapDelta
-	reverseDelta
-	insertDelta
-	functionCount
+	firstDelta    // one for each blackbox.Name
+	functionCount = firstDelta + function(blackbox.Names)
 )
 
 func (f function) String() string {
-	return [functionCount]string{
-		"evaluate", "valid", "bound", "describe", "draw", "its data", "generate", "cost", "neighbors", "random_solution", "delta", "delta", "delta",
-	}[f]
+	return [...]string{
+		"evaluate", "valid", "bound", "describe", "draw", "its data", "generate", "valid", "cost", "neighbors", "random_solution", "delta",
+	}[min(f, firstDelta)]
 }
 
 // move is the name that delta is given for a move, or "" for another function.
 func (f function) move() string {
-	return [functionCount]string{swapDelta: "swap", reverseDelta: "reverse", insertDelta: "insert"}[f]
+	if f < firstDelta {
+		return ""
+	}
+	return [blackbox.Names]string{"swap", "reverse", "insert", "tails", "flip", "relabel"}[f-firstDelta]
 }
 
 func (p *Problem) signature(f function, def *syntax.Stmt) *compile.Slot {
@@ -53,7 +56,7 @@ func (p *Problem) signature(f function, def *syntax.Stmt) *compile.Slot {
 		}
 	}
 	switch slot.Results = []*types.Type{types.Float}; f {
-	case evaluate:
+	case evaluate, violation:
 	case valid:
 		slot.Results[0] = types.Bool
 	case bound:
@@ -76,28 +79,24 @@ func (p *Problem) signature(f function, def *syntax.Stmt) *compile.Slot {
 		takes("i", "k")
 		slot.Results[0] = list
 	case randomSolution:
-		slot.Params, slot.Results[0] = nil, list
+		slot.Params, slot.Results = nil, p.Results()
 	default:
-		takes("i", "j")
+		takes(p.form.deltaParams()...)
 		slot.Results = append(slot.Results, types.None)
 	}
 	return slot
 }
 
 // firstField is the number of the argument that a function's first global has.
-func (f function) firstField() int {
-	return [functionCount]int{evaluate: 1, valid: 1, describe: 1, draw: 2, cost: 2, neighbors: 3, swapDelta: 3, reverseDelta: 3, insertDelta: 3}[f]
+func (p *Problem) firstField(f function) int {
+	if f >= firstDelta {
+		return 1 + len(p.form.deltaParams())
+	}
+	return [firstDelta]int{evaluate: 1, valid: 1, violation: 1, describe: 1, draw: 2, cost: 2, neighbors: 3}[f]
 }
 
 // CallFuel limits one call of a problem's function.
 const CallFuel = 2_000_000_000
-
-// caller runs the functions of an instance again and again, for one goroutine.
-type caller struct {
-	*Instance
-	stop     func() bool
-	machines [functionCount]*interp.Machine
-}
 
 func (p *Problem) defines(f function) bool { return p.programs[f] != nil }
 
@@ -108,35 +107,8 @@ func (p *Problem) HasBound() bool { return p.defines(bound) }
 func (inst *Instance) load(m *interp.Machine, f function, config interp.Config) {
 	m.Reset(inst.problem.programs[f].Code, config)
 	for i, v := range inst.values {
-		Lend(m, f.firstField()+i, v)
+		Lend(m, inst.problem.firstField(f)+i, v)
 	}
-}
-
-func (c *caller) reset(f function, seed uint64) {
-	if c.machines[f] == nil {
-		c.machines[f] = interp.NewMachine()
-	}
-	c.load(c.machines[f], f, interp.Config{Seed: seed, Stop: c.stop, Print: c.print})
-}
-
-// call runs a function on an order, if it takes one, and on further ints.
-func (c *caller) call(f function, s []int64, ints ...int) (result interp.Result, fuel int64, err error) {
-	if c.machines[f] == nil {
-		c.reset(f, 0)
-	}
-	m := c.machines[f]
-	if f != randomSolution {
-		m.SetInts(0, s)
-	}
-	for i, value := range ints {
-		m.SetInt(1+i, int64(value))
-	}
-	before := m.FuelUsed()
-	m.SetFuel(CallFuel)
-	if result, err = m.Run(); err != nil {
-		err = c.problem.faultOf(f, err)
-	}
-	return result, m.FuelUsed() - before, err
 }
 
 // spareMachines serve single calls. A new machine would cost more than most of them.
@@ -146,7 +118,7 @@ var spareMachines = sync.Pool{New: func() any { return interp.NewMachine() }}
 func (inst *Instance) callOnce(f function, s lent, print io.Writer, read func(interp.Result) error) error {
 	m := spareMachines.Get().(*interp.Machine)
 	defer spareMachines.Put(m)
-	if inst.load(m, f, interp.Config{Fuel: CallFuel, Print: print}); f.firstField() > 0 {
+	if inst.load(m, f, interp.Config{Fuel: CallFuel, Print: print}); inst.problem.firstField(f) > 0 {
 		s.lend(m)
 	}
 	result, err := m.Run()

@@ -160,8 +160,8 @@ func (inst *Instance) finish() (problem.Instance, error) {
 			return nil, sizeError(name, float64(length))
 		}
 	}
-	if inst.size = lengthOf(p.form.size, inst.lengths); p.form.kind == order {
-		return Ordered{inst}, nil
+	if inst.size = lengthOf(p.form.size, inst.lengths); p.form.kind != array {
+		return Searchable{inst}, nil
 	}
 	return inst, nil
 }
