@@ -11,6 +11,7 @@ import (
 	"geak/runtime/graph/learn"
 	"geak/runtime/graph/snapshot"
 	"geak/runtime/journal"
+	"geak/runtime/operator"
 	"geak/runtime/problem"
 	"geak/runtime/problem/load"
 	"geak/runtime/problem/nas"
@@ -79,10 +80,12 @@ func (c *learnCmd) start(instances []problem.Instance) (*snapshot.Snapshot, erro
 	solutions := func(inst problem.Instance) string {
 		if inst.Kind() == nas.Kind {
 			return snapshot.Architectures
+		} else if operator.SlotOf(inst) == operator.BlackBox() {
+			return snapshot.AnySolutions
 		}
 		return snapshot.Permutations
 	}
-	standard := map[string]string{snapshot.Permutations: "std:optimization", snapshot.Architectures: "std:architecture"}
+	standard := map[string]string{snapshot.Permutations: "std:optimization", snapshot.Architectures: "std:architecture", snapshot.AnySolutions: "std:blackbox"}
 	source, err := program.Load(cmp.Or(c.Schema, standard[solutions(instances[0])]))
 	if err != nil {
 		return nil, err
@@ -91,7 +94,10 @@ func (c *learnCmd) start(instances []problem.Instance) (*snapshot.Snapshot, erro
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(instances, func(inst problem.Instance) bool { return solutions(inst) != s.Schema.Solutions }); i >= 0 {
+	misfit := func(inst problem.Instance) bool {
+		return solutions(inst) != s.Schema.Solutions && (solutions(inst) != snapshot.Permutations || s.Schema.Solutions != snapshot.AnySolutions)
+	}
+	if i := slices.IndexFunc(instances, misfit); i >= 0 {
 		return nil, fmt.Errorf("%s is a schema for %s, and the solutions of %s are %s", s.Schema.Name, s.Schema.Solutions, instances[i].Name(), solutions(instances[i]))
 	}
 	if err := learn.Check(s, s.Operators, instances); err != nil {

@@ -44,8 +44,8 @@ func (h *horizon) recall(fuel int64) {
 	}
 }
 
-// budgetWithin is the horizon, or a limit if that is less.
-func (s *Search) budgetWithin(limit int64) int64 {
+// BudgetWithin is the horizon, or a limit if that is less.
+func (s *Search) BudgetWithin(limit int64) int64 {
 	h := &s.horizon
 	if h.asked, limit = true, min(limit, longestPlan*s.Fuel()); h.fixed {
 		return min(fuelAt(h.rung), limit)

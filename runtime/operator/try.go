@@ -69,8 +69,16 @@ func init() { eval.Register[Job]() }
 // Kind implements eval.Job.
 func (*Job) Kind() string { return "operator" }
 
-// OwnSlot is an instance whose operators have a slot of their own, with more methods of ctx.
+// OwnSlot is an instance whose operators have another slot than that of permutations.
 type OwnSlot interface{ OperatorSlot() *compile.Slot }
+
+// SlotOf is the slot that says the most about an instance's solutions.
+func SlotOf(inst problem.Instance) *compile.Slot {
+	if own, ok := inst.(OwnSlot); ok {
+		return own.OperatorSlot()
+	}
+	return Slot()
+}
 
 type sourceKey struct {
 	source string
@@ -79,13 +87,17 @@ type sourceKey struct {
 
 // Run implements eval.Job.
 func (j *Job) Run(ctx context.Context, w *eval.Worker, inst problem.Instance, seed uint64) eval.Result {
-	slot := Slot()
-	if own, ok := inst.(OwnSlot); ok {
-		slot = own.OperatorSlot()
+	compileFor := func(slot *compile.Slot) (*compile.Program, error) {
+		return eval.Cached(w, sourceKey{j.Source, slot}, func() (*compile.Program, error) {
+			return compile.Source(j.Source, slot, compile.Options{})
+		})
 	}
-	program, err := eval.Cached(w, sourceKey{j.Source, slot}, func() (*compile.Program, error) {
-		return compile.Source(j.Source, slot, compile.Options{})
-	})
+	program, err := compileFor(SlotOf(inst))
+	if err != nil && SlotOf(inst) == Slot() { // permutations suit two
+		if other, otherErr := compileFor(BlackBox()); otherErr == nil {
+			program, err = other, nil
+		}
+	}
 	if err != nil {
 		return eval.Failed(err)
 	}

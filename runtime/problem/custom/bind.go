@@ -4,9 +4,11 @@ import (
 	"math"
 	"slices"
 
+	"geak/compile"
 	"geak/interp"
 	"geak/runtime/binding"
 	"geak/runtime/binding/blackbox"
+	"geak/runtime/operator"
 	"geak/runtime/problem"
 )
 
@@ -28,6 +30,14 @@ type search struct {
 	known    []int64 // a valid solution
 	trial    []int64
 	rows     [][]int64
+}
+
+// OperatorSlot implements operator.OwnSlot.
+func (inst Searchable) OperatorSlot() *compile.Slot {
+	if kind := inst.problem.form.kind; kind == order || kind == lists {
+		return operator.Slot()
+	}
+	return operator.BlackBox()
 }
 
 // Bind implements binding.Bindable.
