@@ -69,13 +69,16 @@ func init() { eval.Register[Job]() }
 // Kind implements eval.Job.
 func (*Job) Kind() string { return "operator" }
 
-// OwnSlot is an instance whose operators have another slot than that of permutations.
+// OwnSlot is an instance whose operators have a slot of their own, with more methods of ctx.
 type OwnSlot interface{ OperatorSlot() *compile.Slot }
 
 // SlotOf is the slot that says the most about an instance's solutions.
 func SlotOf(inst problem.Instance) *compile.Slot {
 	if own, ok := inst.(OwnSlot); ok {
 		return own.OperatorSlot()
+	}
+	if form, ok := inst.(interface{ Permutes() bool }); ok && !form.Permutes() {
+		return BlackBox()
 	}
 	return Slot()
 }

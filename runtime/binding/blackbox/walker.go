@@ -87,7 +87,7 @@ var exponentials = sync.OnceValue(func() (table *[1 << 12]float64) {
 })
 
 // The fuel of drawing and screening a move, and of learning from its delta.
-const drawFuel, screenFuel, learnFuel = 20, 35, 40
+const drawFuel, screenFuel, learnFuel = 35, 60, 50
 
 // Walk makes moves by the Metropolis rule for about so much fuel. If it meets solutions that cost less than
 // record, it returns the best of them, which is valid until the next call.

@@ -4,11 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"geak/compile"
 	"geak/interp"
 	"geak/runtime/binding"
 	"geak/runtime/binding/blackbox"
-	"geak/runtime/operator"
 	"geak/runtime/problem"
 )
 
@@ -32,12 +30,9 @@ type search struct {
 	rows     [][]int64
 }
 
-// OperatorSlot implements operator.OwnSlot.
-func (inst Searchable) OperatorSlot() *compile.Slot {
-	if kind := inst.problem.form.kind; kind == order || kind == lists {
-		return operator.Slot()
-	}
-	return operator.BlackBox()
+// Permutes reports whether operators hold a solution as a permutation.
+func (inst Searchable) Permutes() bool {
+	return blackbox.Form{Kind: blackbox.Kind(inst.problem.form.kind)}.Permutes()
 }
 
 // Bind implements binding.Bindable.
