@@ -1,6 +1,8 @@
+import collections
 import functools
 import json
 import pickle
+import textwrap
 from math import sqrt
 
 import numpy as np
@@ -186,3 +188,51 @@ def test_a_function_without_source_raises():
     exec(NEAREST, names)
     with pytest.raises(geak.Error, match="as text"):
         geak.evaluate(names["score"], "tsp:9", task="tsp.greedy")
+
+
+def test_a_lambda_may_hold_another(points):
+    results = geak.evaluate(lambda a, b, u, d: min(u, key=lambda k: d[a, k]), points, "tsp.greedy")
+    assert [r.cost for r in results] == [r.cost for r in geak.evaluate(NEAREST, points, "tsp.greedy")]
+
+
+def test_texts_may_be_indented(own_task):
+    source, task = (
+        "\n" + textwrap.indent(text, "    ") for text in ("def f(now, durations):\n    return -durations\n", own_task.read_text())
+    )
+    assert geak.evaluate(source, JOBS, task=task)[0].solution == [1, 2, 0]
+
+
+def test_a_function_brings_its_state():
+    seen, counts, recent = collections.defaultdict(int, {5: 10}), collections.Counter(), collections.deque([1])
+    rng = np.random.default_rng()
+
+    def priority(item, bins):
+        priority.calls += 1
+        seen[item] += 1
+        counts[item] += 1
+        recent.append(item)
+        print(priority.calls, seen[item], counts[item], sum(recent))
+        return rng.random(len(bins))
+
+    priority.calls = 7
+    [result] = geak.evaluate(priority, {"items": [5, 5], "capacity": 9}, task="bpp.online")
+    assert (result.error, result.output) == (None, "8 11 1 6\n9 12 2 11\n")
+
+
+def test_several_functions_are_one_program():
+    def first():
+        return 2
+
+    def second():
+        return first() - 1
+
+    task = """
+        format 1
+        task t for tsp:
+            @evolve
+            def first(): return 1
+            @evolve
+            def second(): return 2
+            def solve(): return [0, first(), second()]
+        """
+    assert geak.evaluate([second, first], "tsp:3", task=task)[0].solution == [0, 2, 1]

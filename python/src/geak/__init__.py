@@ -11,7 +11,8 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from . import _child, _instances, _source
@@ -23,7 +24,7 @@ __all__ = ["Error", "Evolution", "Instance", "Result", "binary", "close", "evalu
 
 
 def evaluate(
-    source: str | os.PathLike[str] | Callable[..., Any],
+    source: str | os.PathLike[str] | Callable[..., Any] | Sequence[Callable[..., Any]],
     instances: Instances = None,
     task: str | os.PathLike[str] | None = None,
     *,
@@ -35,9 +36,10 @@ def evaluate(
 ) -> list[Result]:
     """Runs a program on instances, as `geak eval` does, and gives a result for each instance and run.
 
-    source is the text of a program or a document, a function, a path, or a name such as "std:tsp.greedy". An instance
-    is a path, a SPEC, an n x 2 array of points, a distance matrix, or a dict of a problem's fields; with None, the
-    task's own are taken. task is a name, a path or a document's text, and may be left out where the source names it.
+    source is the text of a program or a document, a function or a list of them, a path, or a name such as
+    "std:tsp.greedy". An instance is a path, a SPEC, an n x 2 array of points, a distance matrix, or a dict of a
+    problem's fields; with None, the task's own are taken. task is a name, a path or a document's text, and may be left
+    out where the source names it.
 
     A program that fails or is refused gives results with that status. A bad instance, task or option raises Error.
     """
@@ -45,11 +47,11 @@ def evaluate(
     if isinstance(source, os.PathLike) or isinstance(source, str) and _is_path(source):
         text = b"\0" + os.fsencode(source)
     elif isinstance(source, str):
-        text = (" " + source if source.startswith("\0") else source).encode(errors="surrogatepass")
+        text = (" " + source if source.startswith("\0") else _dedented(source)).encode(errors="surrogatepass")
     else:
-        program = _source.Program(source)
+        program = _source.Program(source if isinstance(source, Sequence) else [source])
         text = program.text.encode()
-    document = task if isinstance(task, str) and "\n" in task else ""
+    document = _dedented(task) if isinstance(task, str) and "\n" in task else ""
     options |= {"as": None if document else task, "seed": seed, "runs": runs, "fuel": fuel, "jobs": jobs}
     results = _call(b"eval", options, text, document, instances)
     if program:
@@ -61,6 +63,11 @@ def evaluate(
 
 def _is_path(source: str) -> bool:
     return source[-3:].lower() in (".gk", ".py") and (os.path.isfile(source) or len(source.split()) == 1)
+
+
+def _dedented(text: str) -> str:
+    """Takes off the margin of a string that stands in indented Python."""
+    return textwrap.dedent(text) if text.lstrip("\r\n").startswith((" ", "\t")) else text
 
 
 def _place(result: Result, program: _source.Program) -> None:
@@ -138,7 +145,7 @@ def evolve(
     with tempfile.TemporaryDirectory() as folder:
         if isinstance(task, str) and "\n" in task:
             with open(os.path.join(folder, "task.gk"), "w", encoding="utf-8") as file:
-                file.write(task)
+                file.write(_dedented(task))
             task = file.name
         options |= {"run": run, "method": method, "evals": evals, "model": model, "seed": seed, "json": True}
         options |= {name: _instances.as_arguments(given, folder, name) for name, given in (("train", train), ("test", test))}

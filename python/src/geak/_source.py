@@ -5,6 +5,7 @@ checker refuses the line that reads it.
 """
 
 import ast
+import collections
 import copy
 import dis
 import functools
@@ -12,6 +13,7 @@ import inspect
 import linecache
 import math
 import sys
+from collections.abc import Iterable
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -21,20 +23,23 @@ from ._child import Error
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy"}
 _USUAL_MODULES = ("math", "numpy", "random", "numpy.random", "scipy.special", "operator", "heapq", "bisect", "functools")
+_FACTORIES: dict[object, str] = {kind: kind.__name__ for kind in (int, float, list, set, dict)}
 
 
 class Program:
-    """The text of a function, and the way back from its lines to those of the function's file."""
+    """The text of some functions, and the way back from its lines to those of their files."""
 
-    def __init__(self, function: Any) -> None:
+    def __init__(self, functions: Iterable[Any]) -> None:
         self._values: dict[str, object] = {}
         self._pieces: list[tuple[str, ast.FunctionDef | None]] = []
-        entry = _unwrapped(function)
-        if not isinstance(entry, FunctionType):
-            raise TypeError(f"a source is a text, a path or a plain function, not {type(function).__name__}")
-        name = entry.__code__.co_name.strip("<>").replace("lambda", "anonymous")
-        self._values[name] = entry
-        self._add_function(name, entry)
+        for function in functions:
+            entry = _unwrapped(function)
+            if not isinstance(entry, FunctionType):
+                raise TypeError(f"a source is a text, a path or a plain function, not {type(function).__name__}")
+            name = entry.__code__.co_name.strip("<>").replace("lambda", "anonymous")
+            if self._values.get(name) is not entry:
+                self._values[name] = entry
+                self._add_function(name, entry)
         self.text = "".join(text for text, _ in self._pieces)
 
     def line(self, line: int) -> int:
@@ -58,6 +63,32 @@ class Program:
         defaults = tuple(self._default(value) for value in function.__defaults__ or ())
         keywords = tuple((key, self._default(value)) for key, value in (function.__kwdefaults__ or {}).items())
         self._pieces.append(_definition(code, code.co_filename, name, defaults, keywords))
+        for attribute, value in vars(function).items():
+            if not attribute.startswith("__"):
+                self._assign(f"{name}.{attribute}", value)
+
+    def _assign(self, target: str, value: object) -> bool:
+        """Adds the statements that give a variable a value, if gk can write it."""
+        if isinstance(value, np.random.Generator):  # gk has its own stream, so only the kind carries over
+            text: str | None = "np.random.default_rng()"
+        elif isinstance(value, collections.defaultdict) and value.default_factory in _FACTORIES:
+            text = f"collections.defaultdict({_FACTORIES[value.default_factory]})"
+        elif isinstance(value, collections.Counter):
+            text = "collections.Counter()"
+        elif isinstance(value, collections.deque) and (items := _literal(list(value))):
+            text = f"collections.deque({items}" + (")" if value.maxlen is None else f", maxlen={value.maxlen})")
+        else:
+            text = _literal(value)
+        if text is None:
+            return False
+        if text.startswith("collections."):
+            self._add("collections", collections)
+        self._pieces.append((f"{target} = {text}\n", None))
+        if isinstance(value, (collections.defaultdict, collections.Counter)):
+            for key, item in value.items():
+                if not ((index := _literal(key)) and self._assign(f"{target}[{index}]", item)):
+                    raise Error(f"{target} holds a value that gk cannot write: {key!r:.40}: {item!r:.40}")
+        return True
 
     def _default(self, value: object) -> str:
         name = f"default_{len(self._values)}"
@@ -72,12 +103,12 @@ class Program:
         self._values[name] = value
         if isinstance(value, ModuleType):
             self._pieces.append((f"import {value.__name__} as {name}\n", None))
-        elif (literal := _literal(value)) is not None:
-            self._pieces.append((f"{name} = {literal}\n", None))
-        elif module := _library_of(value):
+        elif callable(value) and (module := _library_of(value)):
             self._pieces.append((f"from {module} import {getattr(value, '__name__', '')} as {name}\n", None))
         elif isinstance(value, FunctionType):
             self._add_function(name, value)
+        else:
+            self._assign(name, value)
         return name
 
 
@@ -140,6 +171,9 @@ def _find(code: CodeType) -> ast.FunctionDef:
     except (OSError, SyntaxError):
         nodes = []
     found = [n for n in nodes if _first_line(n) == code.co_firstlineno and getattr(n, "name", "<lambda>") == code.co_name]
+    if len(found) > 1:  # lambdas on one line
+        parameters = code.co_varnames[: code.co_argcount]
+        found = [n for n in found if tuple(arg.arg for arg in n.args.posonlyargs + n.args.args) == parameters]
     if len(found) != 1:
         raise Error(f"Python keeps no source of {code.co_name}, or none on a line of its own: give the program as text")
     node = copy.deepcopy(found[0])
