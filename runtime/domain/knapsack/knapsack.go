@@ -25,7 +25,7 @@ func Define() {
 }
 
 func fits(src *files.Source) files.Fit {
-	if (src.Asks(Kind) || src.Ext == ".mkp" || strings.HasPrefix(strings.ToLower(src.Name), "mknap")) && src.Numbers().Line != "" {
+	if (src.Asks(Kind) || src.Ext == ".mkp" || strings.HasPrefix(strings.ToLower(files.Stem(src.Name)), "mknap")) && src.Numbers().Line != "" {
 		return files.Declared
 	}
 	return files.Unfit

@@ -42,7 +42,7 @@ func TestLayouts(t *testing.T) {
 }
 
 func TestORLibraryFilesAreKnownByName(t *testing.T) {
-	if file, err := files.Parse("mknap2.txt", named); err != nil || file.Instances[0].Name() != "SMALL" {
+	if file, err := files.Parse("data/mknap2.txt", named); err != nil || file.Instances[0].Name() != "SMALL" {
 		t.Error(file, err)
 	}
 }
