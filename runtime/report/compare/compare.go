@@ -75,7 +75,7 @@ type Comparison struct {
 	Repeated int
 	// Runs go by instance, then seed, then contender and replicate.
 	Runs []Run
-	// Unreferenced counts the instances with no best known cost. Their gaps are to the best of these runs.
+	// Unreferenced counts the instances with no best known cost, or one of 0. Their gaps are to the best of these runs.
 	Unreferenced int
 }
 
@@ -151,7 +151,7 @@ func (c *Comparison) measureGaps(instance int) {
 	inst := c.Instances[instance]
 	runs := c.Runs[instance*c.runsPerInstance():][:c.runsPerInstance()]
 	reference, known := inst.BestKnown()
-	if !known {
+	if known = known && reference != 0; !known { // no percentage is one of 0
 		c.Unreferenced++
 		for _, r := range runs {
 			if r.Cost != nil && (!known || problem.Better(inst, *r.Cost, reference)) {

@@ -151,11 +151,15 @@ func TestAFailureIsNoScoreAndAPortfolioOutlivesAMember(t *testing.T) {
 }
 
 func TestWithNoBestKnownCostGapsAreToTheBestRun(t *testing.T) {
-	c := execute(t, Plan{Instances: []problem.Instance{&qap.Instance{N: 1}}, Seeds: []uint64{1}, Contenders: []Contender{
-		contender("a", func(int, uint64) float64 { return 150 }), contender("b", flat),
-	}})
-	if c.Unreferenced != 1 || *c.Runs[0].Gap != 50 || *c.Runs[1].Gap != 0 {
-		t.Errorf("runs: %+v", c.Runs)
+	zero := &qap.Instance{N: 1}
+	zero.SetBestKnown(0) // of which there is no percentage
+	for _, inst := range []problem.Instance{&qap.Instance{N: 1}, zero} {
+		c := execute(t, Plan{Instances: []problem.Instance{inst}, Seeds: []uint64{1}, Contenders: []Contender{
+			contender("a", func(int, uint64) float64 { return 150 }), contender("b", flat),
+		}})
+		if c.Unreferenced != 1 || *c.Runs[0].Gap != 50 || *c.Runs[1].Gap != 0 {
+			t.Errorf("runs: %+v", c.Runs)
+		}
 	}
 }
 
