@@ -37,7 +37,7 @@ type evolveCmd struct {
 	Mutators      positive `group:"PIAC" placeholder:"N" help:"Mutators to evaluate in an instance phase (default: 30, fewer in a short run)."`
 	Executions    positive `group:"PIAC" placeholder:"N" help:"Instances that each mutator makes (default: 4)."`
 	Add           positive `group:"PIAC" placeholder:"N" help:"Instances that join the training set in a phase (default: 8)."`
-	Perturbations positive `group:"PIAC" placeholder:"N" help:"Perturbed runs on each generated instance (default: 64)."`
+	Perturbations positive `group:"PIAC" placeholder:"N" help:"Perturbed runs on each generated instance (default: 64, or as few as 8 where a solve is heavy)."`
 	Sigma         float64  `group:"PIAC" default:"0.01" placeholder:"X" help:"The strength of their noise (default: 0.01)."`
 
 	commonFlags

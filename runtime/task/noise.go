@@ -45,7 +45,13 @@ func (z *noise) forget() { z.contenders, z.calls = z.contenders[:0], append(z.ca
 
 func (z *noise) rewind() { z.at, z.asked = 0, false }
 
-func (z *noise) factor(normal float64) float64 { return max(epsilon, 1+float64(z.sigma*normal)) }
+// factor does without max, whose care for NaN would double the cost of a long vector.
+func (z *noise) factor(normal float64) float64 {
+	if factor := 1 + float64(z.sigma*normal); factor > epsilon {
+		return factor
+	}
+	return epsilon
+}
 
 // perturbScores gives a noisy copy of scores (Eqs. 13 and 14).
 func perturbScores(c *interp.Call) {

@@ -31,6 +31,22 @@ func (r *run) whyNoInstances() string {
 	return ""
 }
 
+// usualPerturbations is the paper's number, or fewer for a task whose solve is so heavy that they would be
+// nearly all of a run. The paper's own tasks keep it at any size.
+func (t target) usualPerturbations(s Settings, inst problem.Instance) int {
+	const fewest, fuel int64 = 8, 1.28e8
+	if m, _ := methodNamed(s.Method); m.instances == fixedInstances || m.instances == evolvedByGap || !t.seeded() || !t.scored() {
+		return paperPerturbations
+	}
+	job := &task.Solve{Ref: t.Ref(), Settings: s.TaskSettings, Fuel: fuel / fewest, TaskFuel: fuel / fewest}
+	result, _ := eval.NewPool(1).Run(context.Background(), eval.Task{Job: job, Instance: inst})
+	if result.Status != eval.OK {
+		return int(fewest)
+	}
+	own, _ := eval.DetailOf[int64](result)
+	return int(min(paperPerturbations, max(fewest, fuel/(1+result.Fuel+own))))
+}
+
 // instancePhase evolves mutators against the portfolio, and adds the most valuable of their instances to
 // the training set.
 func (r *run) instancePhase(ctx context.Context) error {

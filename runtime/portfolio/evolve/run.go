@@ -166,6 +166,8 @@ func (r *run) populate(ctx context.Context, heuristics *search) error {
 func (r *run) tellOmissions() {
 	if why := r.whyNoInstances(); why != "" && r.Phases > 1 {
 		r.notify("this run evolves no instances: %s", why)
+	} else if r.Lightened && r.Phases > 1 {
+		r.notify("a solve of this task is heavy, so each new instance gets %d perturbed runs and not %d; --perturbations sets the number", r.Perturbations, paperPerturbations)
 	}
 	if len(r.heldOut) == 0 && r.target.Problem.Generator == nil {
 		r.notify("this run holds out no instances: problem %s has no generate(size), and none were named", r.target.Problem.Kind)

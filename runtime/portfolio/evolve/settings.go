@@ -43,6 +43,7 @@ type Settings struct {
 	Added         int     `json:"added"`         // instances that join the training set in a phase
 	Perturbations int     `json:"perturbations"` // perturbed runs on each generated instance
 	Sigma         float64 `json:"sigma"`
+	Lightened     bool    `json:"lightened,omitempty"` // Create chose fewer Perturbations than the paper's
 
 	// Specs describe the training instances, if all were generated. The method geak draws more of them.
 	Specs []string `json:"specs,omitempty"`
@@ -68,6 +69,8 @@ const (
 	paperEvaluations = 400
 	paperMutators    = 30
 	paperSigma       = 0.01
+
+	paperPerturbations = 64
 )
 
 // Complete fills in the defaults and says what is wrong with the rest.
@@ -84,7 +87,7 @@ func (s *Settings) Complete() error {
 		s.Evaluations = cmp.Or(s.Evaluations, paperEvaluations)
 	}
 	s.Executions, s.Added = cmp.Or(s.Executions, 4), cmp.Or(s.Added, 8)
-	s.Perturbations, s.Sigma = cmp.Or(s.Perturbations, 64), cmp.Or(s.Sigma, paperSigma)
+	s.Sigma = cmp.Or(s.Sigma, paperSigma)
 	// A short run keeps the paper's proportions, or it would be all instance phases.
 	s.Phases = cmp.Or(s.Phases, max(1, min(4, s.Evaluations/s.Size)))
 	s.Mutators = cmp.Or(s.Mutators, max(2, paperMutators*min(s.Evaluations, paperEvaluations)/paperEvaluations))
@@ -164,6 +167,10 @@ func Create(dir string, settings Settings, training, heldOut []problem.Instance)
 	}
 	if settings.Evaluations == 0 && settings.Method != selectOnly {
 		settings.Evaluations = target.usualEvaluations(settings, training[0])
+	}
+	if settings.Perturbations == 0 {
+		settings.Perturbations = target.usualPerturbations(settings, training[0])
+		settings.Lightened = settings.Perturbations < paperPerturbations
 	}
 	store := instanceStore{Files: journal.Files{Outputs: []string{Document}}, names: map[string]bool{}}
 	text, err := json.Marshal(stored{settings, store.add(training), store.add(heldOut)})

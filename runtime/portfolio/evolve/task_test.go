@@ -155,6 +155,26 @@ func TestARunSaysWhatItLeavesOut(t *testing.T) {
 	}
 }
 
+func TestAHeavySolveGetsFewerPerturbedRuns(t *testing.T) {
+	for loops, want := range map[string]int{"1": 64, "10 ** 8": 8} {
+		k, err := task.Parse(strings.Replace(knapsack, "        return chosen", "        for _ in range("+loops+"):\n            room = -room\n        return chosen | (room > 9)", 1))
+		if err != nil {
+			t.Fatal(err)
+		}
+		instances, _ := k.Generate("sack:5", 1)
+		for given, want := range map[int]int{0: want, 20: 20} {
+			j, err := Create(t.TempDir(), Settings{Task: k.Text, Method: "piac", Perturbations: given}, instances, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if s, _ := SettingsOf(j); s.Perturbations != want || s.Lightened != (want == 8) {
+				t.Errorf("%s loops, and %d asked for: %d runs", loops, given, s.Perturbations)
+			}
+			j.Close()
+		}
+	}
+}
+
 func TestAFaultOfTheTaskStopsTheRun(t *testing.T) {
 	// The judge fails only on solutions that are better than the seed's.
 	o := evolveTask(t, strings.Replace(knapsack, "values[s].sum()", "[0, 0][s.sum() // 5] + values[s].sum()", 1), "eoh")
