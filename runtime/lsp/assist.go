@@ -160,7 +160,7 @@ func markdown(text string) string {
 // keywords has those that start a line of each kind of block.
 var keywords = map[string]string{
 	"":          "format problem task portfolio schema snapshot",
-	"problem":   "data size solution",
+	"problem":   "data size solution distribution",
 	"task":      "train test fuel baseline blocks setting evolve",
 	"portfolio": "member",
 	"schema":    "category role transition forbid axis threshold rule",

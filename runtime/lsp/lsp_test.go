@@ -128,7 +128,11 @@ func (e *editor) saveOwnTask() {
 func TestDiagnosticsStandAtTheCursor(t *testing.T) {
 	e := start(t)
 	e.saveOwnTask()
+	if err := os.WriteFile(filepath.Join(e.folder, "mine.gk"), []byte("format 1\nschema mine for permutations:\n    role shake in improvement\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
 	for _, text := range []string{
+		"@operator(shake)\ndef f(s, ctx):\n    return ‸missing",
 		head + "return ‸missing",
 		head + `print("😀é"); return ‸missing`,
 		strings.ReplaceAll(head+"x = 1\n    return ‸missing\n", "\n", "\r\n"),
@@ -206,6 +210,7 @@ func TestCompletion(t *testing.T) {
 		{"@heuristic(tsp.‸\ndef f(d):\n    pass", "tsp.aco tsp.greedy", "tsp.mutator operator"},
 		{"@mutator(‸", "tsp.mutator", "tsp.aco"},
 		{"def f(s, ctx):\n    ctx.‸", "evaluate", "sum"},
+		{"format 1\nproblem p:\n    def draw(s, canvas):\n        canvas.‸", "rect circle line", "sum"},
 		{"format 1\ntask t for ‸", "tsp qap", "len"},
 		{ownTask + "    ‸", "train values score evaluate", "data"},
 		{strings.Replace(ownTask, "score(values) > 0", "native.‸", 1), "guided_search", "perturb"},

@@ -32,7 +32,7 @@ type scope struct {
 	imports map[string]string // the library's path for each name
 	blocks  []string          // the keywords of the declarations round the line; "def" for a function
 	task    *task.Task        // that the text holds, or that a program is for; may be nil
-	slot    *compile.Slot     // of a mutator or an operator
+	slot    *compile.Slot     // has the methods of the host objects in reach
 }
 
 // repaired parses a text with its faulty lines blanked, if a few will do. The line that is being typed is the
@@ -197,6 +197,9 @@ func (s *scope) enterFunction(def *syntax.Stmt, beside []*syntax.Stmt) {
 		if slot.Methods != nil {
 			s.slot = slot
 		}
+	}
+	if def.Name == "draw" && slices.Contains(s.blocks, custom.Kind) {
+		s.slot = &compile.Slot{Methods: custom.CanvasMethods()}
 	}
 	for i, param := range def.Params {
 		k := slices.IndexFunc(offered, func(p compile.Param) bool { return p.Name == param.Name })

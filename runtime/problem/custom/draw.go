@@ -31,6 +31,9 @@ var canvasMethods = map[string][]compile.Method{canvasName: {
 	}),
 }}
 
+// CanvasMethods are those that a problem's draw can call, by the name of its parameter.
+func CanvasMethods() map[string][]compile.Method { return canvasMethods }
+
 // shapeMethod takes some floats, and then a colour's number.
 func shapeMethod(name, floats, doc string, shape func([]float64) svg.Shape) compile.Method {
 	var params []compile.Param
