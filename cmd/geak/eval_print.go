@@ -85,6 +85,9 @@ func (p *evalPrinter) tellFailure(job eval.Task, result eval.Result) {
 	if result.Status == eval.OutOfFuel || strings.Contains(result.Error, "out of fuel") {
 		result.Error += " (--fuel N sets the limit)"
 	}
+	if p.program.Kind == runnable.Task && result.Line == 0 { // the problem has refused the solution
+		result.Line = p.program.Task.Failure(job.Instance, result)[0].Pos.Line
+	}
 	source := p.program.Source
 	if result.InTask && p.program.Task != nil {
 		source = p.program.TaskSource

@@ -13,10 +13,12 @@ import (
 
 // evalTable has a row for each run. It leaves out the columns that no run has a value for.
 type evalTable struct {
-	seeds     bool
-	unbounded bool // some gap is to a best known cost, and not to a problem's bound
-	rows      [][]table.Cell
-	gaps      []float64
+	seeds         bool
+	unbounded     bool // some gap is to a best known cost, and not to a problem's bound
+	zeroReference bool // so a run has a gap only if it is optimal
+	rows          [][]table.Cell
+	costs         []float64
+	gaps          []float64
 }
 
 var evalColumns = [...]string{
@@ -36,6 +38,10 @@ func (t *evalTable) add(line *evalLine) {
 	}
 	if line.BestKnown != nil {
 		t.unbounded = t.unbounded || !line.bounded
+		t.zeroReference = t.zeroReference || *line.BestKnown == 0
+	}
+	if line.Cost != nil {
+		t.costs = append(t.costs, *line.Cost)
 	}
 	if line.Gap != nil {
 		gap, t.gaps = table.Percent(*line.Gap, 2), append(t.gaps, *line.Gap)
@@ -94,18 +100,26 @@ func (t *evalTable) print() error {
 		}
 		out.Add(cells...)
 	}
-	if len(t.gaps) > 1 {
+	if row := t.meanRow(header); row != nil {
 		out.Rule()
-		out.Add(t.meanRow(header)...)
+		out.Add(row...)
 	}
 	return printTable(out)
 }
 
+// meanRow has the mean gap or, without gaps, the mean cost. It is nil for a single run.
 func (t *evalTable) meanRow(header []string) []table.Cell {
-	row := make([]table.Cell, len(header))
-	row[0], row[slices.Index(header, "gap")] = table.Text("mean"), table.Percent(stats.Mean(t.gaps), 2)
-	if len(t.gaps) < len(t.rows) {
-		row[0] = table.Text("mean of " + table.Int(len(t.gaps)).String())
+	row, count := make([]table.Cell, len(header)), len(t.gaps)
+	switch {
+	case len(t.gaps) > 1 && !t.zeroReference:
+		row[slices.Index(header, "gap")] = table.Percent(stats.Mean(t.gaps), 2)
+	case len(t.costs) > 1:
+		row[slices.Index(header, "cost")], count = table.Number(stats.Mean(t.costs)), len(t.costs)
+	default:
+		return nil
+	}
+	if row[0] = table.Text("mean"); count < len(t.rows) {
+		row[0] = table.Text("mean of " + table.Int(count).String())
 	}
 	return row
 }

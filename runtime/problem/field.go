@@ -109,7 +109,11 @@ func (g *Given) Floats(name string, low, high float64, shape ...int) []float64 {
 		values = append(values, float64(x))
 	}
 	if k := slices.IndexFunc(values, func(x float64) bool { return !(x >= low && x <= high) }); k >= 0 {
-		g.Failf("%s is %g: it must lie from %g to %g", element(name, shape, k), values[k], low, high)
+		allowed := fmt.Sprintf("lie from %g to %g", low, high)
+		if low <= -math.MaxFloat64 {
+			allowed = "be a finite number"
+		}
+		g.Failf("%s is %g: it must %s", element(name, shape, k), values[k], allowed)
 		return nil
 	}
 	return values

@@ -38,7 +38,7 @@ func (t *Task) Bind(program []*syntax.Stmt) (bindings []Binding, err error) {
 			ir.Walk(p.Body, func(s *ir.Stmt) { copies = copies || crossings[s] })
 		}
 	}
-	_, link, err := t.link(program, variant{Options: compile.Options{Unoptimised: true, AfterPass: watch}})
+	_, link, err := t.linkFitting(program, variant{Options: compile.Options{Unoptimised: true, AfterPass: watch}})
 	if err != nil {
 		return nil, err
 	}

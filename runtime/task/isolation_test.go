@@ -175,7 +175,7 @@ func TestParametersAndResults(t *testing.T) {
 		"an array for a list":  {"a", "[0]", "print(f(w) + [0])", "def g(a): return a", "[3, 1, 2, 0]"},
 		"a tuple":              {"a", "(0, [0])", "x, y = f((1, 2.5))\nprint(x, y)", "def g(a): return a[1], np.array([a[0]])", "2.5 [1]"},
 		"None, if it is taken": {"a", "0", "print([f(x) is None for x in w])", "def g(a):\n if a > 1:\n  return a", "[False, True, False]"},
-		"a number for scores":  {"a", "a", "f(w)", "def g(a): return 1.0", "the function returns float, but f needs a 1-D int array"},
+		"a number for scores":  {"a", "a", "f(w)[0]", "def g(a): return 1.0", "the function returns float, but f needs a 1-D int array"},
 		"a float for an index": {"", "0", "w[f()]", "def g(): return 0.5", "the function returns a float, which its task cannot use"},
 	})
 }

@@ -30,7 +30,8 @@ type Linked struct {
 // variant says how to link.
 type variant struct {
 	compile.Options
-	noisy bool
+	noisy   bool
+	anyForm bool // results reach the task as they are, and not in the form of the seeds'
 }
 
 type linkKey struct {
@@ -80,8 +81,21 @@ func (t *Task) linkProgram(program []*syntax.Stmt, v variant) (*Linked, error) {
 			return nil, err
 		}
 	}
-	linked, _, err := t.link(program, v)
+	linked, _, err := t.linkFitting(program, v)
 	return linked, err
+}
+
+// linkFitting is link, but a result that is unlike the seed's passes if the task's code can use it as it is,
+// such as a tuple that it sorts by. A standard task states all its forms.
+func (t *Task) linkFitting(program []*syntax.Stmt, v variant) (*Linked, *compile.Link, error) {
+	linked, link, err := t.link(program, v)
+	if faults, ok := errors.AsType[diag.List](err); ok && faults[0].Code == "result" && !t.Standard && !strings.Contains(faults[0].Message, "returns None") {
+		v.anyForm = true
+		if linked, link, err := t.link(program, v); err == nil {
+			return linked, link, nil
+		}
+	}
+	return linked, link, err
 }
 
 func (t *Task) wantedDefs() string {
@@ -158,7 +172,7 @@ func (t *Task) link(program []*syntax.Stmt, v variant) (*Linked, *compile.Link, 
 				seed.Params = neededParams(&seed)
 				seeds.Body[slices.Index(seeds.Body, o.Entry)], o.Entry = &seed, &seed
 			}
-		} else if first = cmp.Or(first, o.Entry); f.Among == "" {
+		} else if first = cmp.Or(first, o.Entry); f.Among == "" && !v.anyForm {
 			o.Like = f.accepted()
 		}
 		link.Openings = append(link.Openings, o)
@@ -182,8 +196,18 @@ func (t *Task) explained(faults diag.List, entry *syntax.Stmt) diag.List {
 		if entry != nil && d.Pos == t.solve.Pos && (d.Code == "too-large" || d.Code == "unstable-type") {
 			d.Pos = entry.Pos
 		}
-		if name, undefined := strings.CutSuffix(d.Message, " is not defined"); undefined && t.defines(name) {
+		switch name, undefined := strings.CutSuffix(d.Message, " is not defined"); {
+		case undefined && t.defines(name) && entry == nil:
+			d.Mend = name + " belongs to the task, and a function that evolves sees only its arguments: pass it as one"
+		case undefined && t.defines(name):
 			d.Mend = name + " belongs to the task, and a function that evolves sees only its arguments"
+		case undefined && entry == nil && slices.Contains([]string{"evaluate", "valid", "bound"}, name):
+			d.Mend = "a task sees the functions of its own document, and only the fields of a standard problem: define " + name + " here"
+		case d.Code == "result" && entry == nil:
+			if returned, _, found := strings.Cut(d.Message, ", but the task "+t.Name+" needs "); found {
+				d.Message = "solve returns no solution: it returns " + strings.TrimPrefix(returned, "the function returns ")
+				d.Mend = "a solution is " + t.Problem.SolutionDoc
+			}
 		}
 	}
 	return faults

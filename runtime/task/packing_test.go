@@ -56,6 +56,8 @@ func TestCostsWorkedOutOnPaper(t *testing.T) {
 	}{
 		{"bpp.online", "", fourItems, 2},
 		{"bpp.online", "def f(item, bins): pass", fourItems, 3},
+		{"bpp.online", "def f(item, bins): return np.max(item - bins)", fourItems, 3},
+		{"bpp.online", "def f(item, bins): return 1 if item == 3 else bins", fourItems, 3},
 		{"bpp.online", "def f(item, bins): return bins", fourItems, 4},
 		{"bpp.online", "def f(item, bins): return np.arange(len(bins))", fourItems, 3},
 		{"bpp.online", "def f(item, bins, open_bins, to_come): return bins if to_come == 1 and list(open_bins) == [5, 3] else -bins", fourItems, 3},

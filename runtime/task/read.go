@@ -6,13 +6,13 @@ import (
 	"strings"
 	"sync"
 
-	"geak/compile"
 	"geak/lang/diag"
 	"geak/lang/format"
 	"geak/lang/syntax"
 	"geak/runtime/document"
 	"geak/runtime/problem"
 	"geak/runtime/problem/custom"
+	"geak/runtime/problem/generate"
 	"geak/schemas"
 )
 
@@ -135,7 +135,11 @@ func (r *reader) readLine(stmt *syntax.Stmt) {
 	line := r.Line(stmt)
 	texts := func() (texts []string) {
 		for len(texts) == 0 || line.Accept(",") || line.More() {
-			texts = append(texts, line.Text("a SPEC or a path"))
+			pos, text := line.Pos(), line.Text("a SPEC or a path")
+			if kind := generate.KindOf(text); generate.HasShape(text) && !r.isSpec(text) {
+				line.Fail(pos, "unknown-name", text+" is no SPEC of the problem "+r.Problem.Kind, "write "+r.Problem.Kind+text[len(kind):])
+			}
+			texts = append(texts, text)
 		}
 		return texts
 	}
@@ -247,79 +251,6 @@ func (r *reader) readMark(def *syntax.Stmt, mark *syntax.Expr) *Function {
 		}
 	}
 	return f
-}
-
-// split makes two modules of the document's: the task's, in which a marked function has no body, and the seeds'.
-func (r *reader) split() {
-	var seeds []*syntax.Stmt
-	r.scope = slices.Clone(r.module)
-	for _, f := range r.Functions {
-		stub, seed := *f.def, f.def.Clone()
-		stub.Decorators, stub.Body = nil, []*syntax.Stmt{{Kind: syntax.Pass, Pos: f.def.Pos}}
-		r.scope[slices.Index(r.module, f.def)] = &stub
-		seed.Decorators, seed.Notes = slices.DeleteFunc(seed.Decorators, isMark), nil
-		for _, param := range seed.Params {
-			param.Default = nil // the task's calls fill them in
-		}
-		seeds = append(seeds, seed)
-	}
-	r.seeds = append(r.borrowed(seeds), seeds...)
-	r.seed = sync.OnceValue(r.formatSeed)
-	r.scope = compile.Stateful(r.scope)
-	r.solve = lastDef(r.scope, "solve")
-}
-
-// borrowed gives the imports, helpers and plain numbers of the task that the seeds use. They become part of
-// the seeds' own text, since a program sees nothing of its task.
-func (r *reader) borrowed(seeds []*syntax.Stmt) []*syntax.Stmt {
-	kept := map[*syntax.Stmt]bool{}
-	for pending := slices.Clone(seeds); len(pending) > 0; pending = pending[1:] {
-		names := document.FreeNames(pending[0])
-		for _, s := range r.module {
-			if !kept[s] && slices.ContainsFunc(r.lends(s), func(name string) bool { return slices.Contains(names, name) }) {
-				kept[s], pending = true, append(pending, s)
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(r.module), func(s *syntax.Stmt) bool { return !kept[s] })
-}
-
-// lends lists the names that a statement of the task can give the seeds.
-func (r *reader) lends(s *syntax.Stmt) (names []string) {
-	switch {
-	case s.Kind == syntax.Def && s != r.solve && !slices.ContainsFunc(s.Decorators, isMark):
-		return []string{s.Name}
-	case s.Kind == syntax.Import:
-		for _, alias := range s.Aliases {
-			root, _, _ := strings.Cut(alias.Name, ".")
-			names = append(names, cmp.Or(alias.As, root))
-		}
-	case s.Kind == syntax.Assign && isPlainNumber(s.Value):
-		return slices.DeleteFunc(document.Assigned([]*syntax.Stmt{s}), r.isReassigned)
-	}
-	return names
-}
-
-func isPlainNumber(e *syntax.Expr) bool {
-	plain := e != nil
-	e.Walk(func(e *syntax.Expr) bool {
-		plain = plain && slices.Contains([]syntax.ExprKind{syntax.Int, syntax.Float, syntax.Constant, syntax.Unary, syntax.Binary, syntax.Tuple}, e.Kind)
-		return plain
-	})
-	return plain
-}
-
-// isReassigned reports whether a variable of the module may get a second value.
-func (r *reader) isReassigned(name string) bool {
-	count := 0
-	syntax.Walk(r.module, func(s *syntax.Stmt) bool {
-		topLevel := s.Kind == syntax.Global || slices.Contains(r.module, s)
-		if topLevel && slices.ContainsFunc(s.Targets, func(e *syntax.Expr) bool { return e.Kind == syntax.Name && e.Text == name }) {
-			count++
-		}
-		return true
-	})
-	return count > 1
 }
 
 // lastDef finds the def that a name stands for once a module has run, or nil.

@@ -61,8 +61,10 @@ func TestBadTasksAreRefusedWithTheirLine(t *testing.T) {
 		{"x % 2", "x % k", 14, "k belongs to the task"},
 		{"return x % 2", "pass", 13, "returns nothing"},
 		{"x % 2", "{x: 1}", 16, "dict"},
-		{"return [int", "[int", 16, "the function returns None"},
-		{"[int(f(x) > 0) for x in w]", "f(1)", 16, "the function returns int"},
+		{"return [int", "[int", 16, "solve returns no solution: it returns None"},
+		{"[int(f(x) > 0) for x in w]", "f(1)", 16, "a solution is an int array of n values in range(k)"},
+		{`"p:5"`, `"t:5x2"`, 11, "write p:5x2"},
+		{"    @evolve(scores)\n    def f(x):\n        return x % 2", "    most = w.max()\n    @evolve(scores)\n    def f(x):\n        return x % most", 15, "pass it as one"},
 		{"for x in w]", "for x in w[1:]]", 16, "s has the shape (4), not (5)"},
 		{"int(f(x) > 0)", "int(2 * f(x))", 16, "s[1] is 2: it must lie from 0 to 1"},
 		{"int(f(x) > 0)", "0", 13, "solve never calls f"},
@@ -151,6 +153,50 @@ task t for p:
 		if got := run(t, &task.Solve{Ref: k.Ref(), Source: program, Print: true}, inst); !strings.Contains(got.Output+got.Error, want) || got.Status == eval.TaskError {
 			t.Errorf("%q: %+v", program, got)
 		}
+	}
+}
+
+func TestSeedsTakeAlongWhatIsTheirsAlone(t *testing.T) {
+	for _, c := range []struct{ top, seed, solve, want string }{
+		{"A = [1, 2]\nB = np.log(A[0])", "return A[1] + B", "", "2.0 2.0"},
+		{"A = math.sqrt(4) * 2\nB = (A, float('inf'))", "return B[0]", "print(A, B[0])", "4.0 4.0"},
+		{"seen = {}", "seen[len(seen)] = 0; return len(seen)", "", "1 2"},
+		{"calls = 0\ndef count():\n  global calls\n  calls += 1", "count(); return calls", "", "1 2"},
+		{"A = [1]", "return A[0]", "A[0] = 2", "A belongs to the task"},
+		{"A = [1]\nB = A", "return B[0]", "A[0] = 2", "B belongs to the task"},
+		{"A = [1]\nA.append(2)", "return A[-1]", "", "A belongs to the task"},
+		{"A = 1\nA += 1", "return A", "", "A belongs to the task"},
+		{"A = 1", "return A", "global A; A = 2", "A belongs to the task"},
+		{"def most(): return w.max()\nA = most()", "return A", "", "A belongs to the task"},
+	} {
+		document := "format 1\n" + c.top + "\nproblem p:\n  data w int n\n  size n\n  def evaluate(s): return 0\ntask t for p:\n  @evolve\n  def f():\n    " +
+			c.seed + "\n  def solve():\n    " + c.solve + "\n    print(f(), f())\n    return range(n)\n"
+		if _, err := task.Parse(document); err != nil {
+			if !strings.Contains(err.Error(), c.want) {
+				t.Errorf("%q: %v", c.top, err)
+			}
+			continue
+		}
+		k, inst := open(t, document, `{"w": [1]}`)
+		for _, source := range []string{"", k.Seed()} {
+			if got := run(t, &task.Solve{Ref: k.Ref(), Source: source, Print: true}, inst); !strings.HasSuffix(got.Output, c.want+"\n") {
+				t.Errorf("%q as %q: %+v", c.top, source, got)
+			}
+		}
+	}
+}
+
+func TestAResultUnlikeTheSeedsPassesWhereTheTaskCanUseIt(t *testing.T) {
+	k, inst := open(t, strings.Replace(sound, "[int(f(x) > 0) for x in w]", "w == max(w, key=f)", 1), `{"w": [3, 1, 2], "k": 2}`)
+	if got := run(t, &task.Solve{Ref: k.Ref(), Source: "def g(x): return x % 2, -x"}, inst); got.Cost != 5 {
+		t.Errorf("a tuple as the key: %+v", got)
+	}
+	if got := run(t, &task.Solve{Ref: k.Ref(), Source: "def g(x): return None"}, inst); got.Status == eval.OK {
+		t.Errorf("None as the key: %+v", got)
+	}
+	k, inst = open(t, sound, `{"w": [3, 1, 2], "k": 2}`)
+	if got := run(t, &task.Solve{Ref: k.Ref(), Source: "def g(x): return {x: 1}"}, inst); !strings.Contains(got.Error, "f needs a float") {
+		t.Errorf("a dict to compare with 0: %+v", got)
 	}
 }
 

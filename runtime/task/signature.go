@@ -6,7 +6,6 @@ import (
 
 	"geak/compile"
 	"geak/lang/diag"
-	"geak/lang/format"
 	"geak/lang/syntax"
 	"geak/lang/types"
 	"geak/runtime/task/internal/pointwise"
@@ -81,12 +80,22 @@ func (t *Task) slotOf(f *Function, params, results []*types.Type) *compile.Slot 
 	return slot
 }
 
-// accepted gives the types of the seed's results, and None if its annotation allows that, as `-> float | None` does.
+// accepted gives the forms of result that the task is written for: the seed's, and None or a number if its
+// annotation adds that, as `-> np.ndarray | float | None` does.
 func (f *Function) accepted() []*types.Type {
-	if a := f.def.Annotation; a != nil && a.Kind == syntax.Binary && a.Args[1].Text == "None" {
-		return append(slices.Clip(f.results), types.None)
+	forms := slices.Clone(f.results)
+	if f.Scores {
+		forms = slices.Clone(f.Slot.Results)
 	}
-	return f.results
+	for a := f.def.Annotation; a != nil && a.Kind == syntax.Binary; a = a.Args[0] {
+		switch a.Args[1].Text {
+		case "None":
+			forms = append(forms, types.None)
+		case "int", "float":
+			forms = append(forms, types.Float)
+		}
+	}
+	return forms
 }
 
 // splitDoc takes the lines of the form `PARAMETER: TEXT` out of a function's docstring. An indented line
@@ -105,28 +114,6 @@ func splitDoc(def *syntax.Stmt) (doc string, params map[string]string) {
 		}
 	}
 	return strings.Join(strings.Fields(doc), " "), params
-}
-
-// Seed is the marked functions as a program of their own, without their docstrings. It does what the task
-// does when it is given no program.
-func (t *Task) Seed() string { return t.seed() }
-
-func (t *Task) formatSeed() string {
-	seeds := syntax.Clone(t.seeds)
-	for _, f := range t.Functions {
-		def := lastDef(seeds, f.Name)
-		if len(def.Body) > 1 && def.Body[0].IsText() {
-			def.Body = def.Body[1:]
-		}
-		def.Params = neededParams(def)
-	}
-	t.Decorate(seeds)
-	return format.Stmts(seeds...)
-}
-
-// neededParams leaves out the keyword-only parameters that a seed does not read, whose arguments then cost nothing.
-func neededParams(def *syntax.Stmt) []*syntax.Param {
-	return slices.DeleteFunc(slices.Clone(def.Params), func(p *syntax.Param) bool { return p.KeywordOnly && !mentions(def.Body, p.Name) })
 }
 
 func mentions(body []*syntax.Stmt, name string) (found bool) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"geak/interp/rng"
+	"geak/runtime/internal/lazy"
 	"geak/runtime/problem"
 )
 
@@ -46,6 +47,11 @@ func KindOf(text string) string {
 	}
 	return ""
 }
+
+var shape = lazy.Regexp(`^[\w.-]+(:\w+)?:\d+(x\d+)*(@\d+)?$`)
+
+// HasShape tells a Spec, of whatever kind, from a path.
+func HasShape(text string) bool { return shape().MatchString(text) }
 
 func standard(kind string) *problem.Generator {
 	if d := problem.DomainOf(kind); d != nil {

@@ -138,6 +138,8 @@ func (l *loader) argument(arg string) {
 	case hash > 0:
 		instances, err = l.file(arg[:hash], arg[hash+1:])
 		arg = arg[:hash]
+	case len(l.Kinds) == 1 && generate.HasShape(arg):
+		err = fmt.Errorf("%w: it starts with the problem's name, %s", ErrSpec, l.Kinds[0])
 	}
 	if i := slices.IndexFunc(instances, l.unwanted); i >= 0 {
 		err = fmt.Errorf("this is a %s instance, where %s is needed", instances[i].Kind(), strings.Join(l.Kinds, " or "))

@@ -19,6 +19,7 @@ import (
 	"geak/runtime/problem/nas"
 	"geak/runtime/program"
 	"geak/runtime/solve"
+	"geak/runtime/synth/builtin/grammar"
 	"geak/runtime/task"
 )
 
@@ -209,6 +210,9 @@ func (p *Program) checkTask() error {
 		return errors.New(p.Name + " is the task " + t.Name + ", not a program for " + p.Slot)
 	}
 	p.runIn(t)
+	if _, err := grammar.Parse(t.Blocks); err != nil {
+		return t.BlockFault(err)
+	}
 	return nil
 }
 
