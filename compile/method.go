@@ -35,7 +35,7 @@ func methodLibrary(slot *Slot) *check.Library {
 func (m *Method) lower(c *check.Call) *check.Value {
 	args := []*check.Value{c.Args[0]}
 	for i, param := range m.Params {
-		arg := c.Arg(i + 1)
+		arg := c.Unboxed(c.Arg(i + 1))
 		if arg.IsIterator() {
 			arg = c.Stored(arg)
 		}

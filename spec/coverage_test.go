@@ -27,7 +27,7 @@ func TestEachBuiltinHasACase(t *testing.T) {
 	for _, b := range stdlib.Builtins() {
 		dot := max(strings.LastIndexByte(b.Name, '.'), 0)
 		switch b.Name[:dot] {
-		case "list", "tuple", "set", "dict", "ndarray", "number", "collections.Counter", "scipy.sparse.csr_matrix":
+		case "list", "tuple", "set", "dict", "ndarray", "number", "collections.Counter", "collections.deque", "scipy.sparse.csr_matrix":
 			if used[b.Name[dot:]] {
 				continue
 			}

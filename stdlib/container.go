@@ -119,6 +119,7 @@ func setBuiltins() []*Builtin {
 		}),
 		lowered("set.copy", "self", "a new set of the same items", collect(types.SetKind)),
 		lowered("set.clear", "self", "remove all items", clearItems),
+		written("_spread.set.union", "self, others", "", "return self.union(item for other in others for item in other)"),
 		written("set.issubset", "self, other", "whether other has all the items", "return not self.difference(other)"),
 		written("set.issuperset", "self, other", "whether it has all the items of other", "return not set(other) - self"),
 		written("set.isdisjoint", "self, other", "whether no item is in both", "return not self.intersection(other)"),

@@ -96,7 +96,7 @@ func beats(c *call) string {
 // extremeItem stores the keys, since one kernel then finds the best of them.
 func extremeItem(c *call, source, key *value) *value {
 	var keys *value
-	if source = c.Present(source); source.IsOneShot() && c.Has(1) { // each key is taken before the next item is
+	if source = c.Unboxed(c.Present(source)); source.IsOneShot() && c.Has(1) { // each key is taken before the next item is
 		all := c.List()
 		keys = c.List()
 		c.Each(source, func(item *value) {

@@ -9,11 +9,19 @@ func iterationBuiltins() []*Builtin {
 	return []*Builtin{
 		lowered("len", "x", "the number of items, or an array's first length", length),
 		lowered("range", "start, stop=None, step=1", "the ints from start up to stop; range(n) starts at 0", makeRange),
+		written("_slice_range", "n, first, stride, start, stop, step", "", `
+step = 1 if step is None else step
+low, high = (0, n) if step > 0 else (-1, n - 1)
+place = lambda bound, otherwise: otherwise if bound is None else max(bound + n, low) if bound < 0 else min(bound, high)
+start, stop = place(start, low if step > 0 else high), place(stop, high if step > 0 else low)
+return range(first + start * stride, first + stop * stride, stride * step)`),
 		lowered("enumerate", "items, start=0", "pairs of a count and an item", func(c *call) *value {
 			start := check.Plain(c.Integer(c.Args[1], "the start of enumerate"))
 			return c.Walk(c.Args[0], func(i, item *value) *value { return c.Tuple(c.Binary("+", i, start), item) })
 		}),
 		lowered("zip", "*sources", "tuples of one item from each source, as many as the shortest has", zip),
+		lowered("_spread.zip", "rows", "", columns),
+		written("_columns", "rows", "", "return (tuple(row[k] for row in rows) for k in range(min(map(len, rows), default=0)))"),
 		lowered("reversed", "items", "the items from last to first", func(c *call) *value {
 			if c.Args[0].IsOneShot() || c.Args[0].Kind() == types.SetKind {
 				c.Wrong(0, "a list, tuple, range or array")
@@ -51,7 +59,7 @@ func length(c *call) *value {
 	if x.Type.IsRecord() {
 		return c.Int(int64(len(x.Type.Keys())))
 	}
-	if !x.Type.IsObject() && !x.IsIterator() || x.IsOneShot() {
+	if !x.Type.IsObject() && !x.IsIterator() && x.Kind() != types.StrKind || x.IsOneShot() {
 		c.Wrong(0, "a list, set, dict or array")
 	}
 	count, _ := c.Places(x)
@@ -71,18 +79,28 @@ func zip(c *call) *value {
 	if len(sources) == 0 {
 		c.Errorf("arguments", "", "zip needs something to walk")
 	}
-	if rows := sources[0].Spread(); rows != nil {
-		c.Require(c.Truth(rows), "zip(*rows) has no columns, since there are no rows")
-		columns := make([]*value, len(rows.Type.Elem.Items))
-		for k := range columns {
-			columns[k] = c.TupleOf(c.Walk(rows, func(_, row *value) *value { return c.Index(row, c.Int(int64(k))) }))
-		}
-		return c.Tuple(columns...)
-	}
 	if len(sources) == 1 {
 		return c.Walk(sources[0], func(_, item *value) *value { return c.Tuple(item) })
 	}
 	return c.Zipped(sources)
+}
+
+// columns gives zip(*rows). Tuples have a fixed number of columns, each with a type of its own.
+func columns(c *call) *value {
+	rows := c.Collect(types.ListKind, c.Args[0])
+	switch row := c.Known(rows.Type.Elem, rows); row.Kind {
+	case types.ListKind, types.ArrayKind:
+		return c.CallBuiltin("_columns", rows)
+	case types.TupleKind:
+	default:
+		c.Wrong(0, "tuples, lists or arrays")
+	}
+	c.Require(c.Truth(rows), "zip(*rows) has no columns, since there are no rows")
+	all := make([]*value, len(rows.Type.Elem.Items))
+	for k := range all {
+		all[k] = c.TupleOf(c.Walk(rows, func(_, row *value) *value { return c.Index(row, c.Int(int64(k))) }))
+	}
+	return c.Tuple(all...)
 }
 
 func next(c *call) *value {

@@ -23,6 +23,7 @@ length = 0.0
 for x in coordinates:
     length = float(np.hypot(length, x))
 return length`),
+		constant("math.tau", 2*math.Pi),
 		lowered("math.pow", "x, y", "x ** y as a float", mathPow),
 		written("math.gcd", "*integers", "the greatest common divisor", `
 divisor = 0

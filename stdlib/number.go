@@ -21,8 +21,13 @@ func numberBuiltins() []*Builtin {
 		written("pow", "base, exp, mod=None", "base ** exp, or its remainder by mod", `
 if mod is None:
     return base ** exp
-assert exp >= 0, "gk finds no modular inverse"
 power, square = 1 % int(mod), int(base % mod)
+if exp < 0:
+    a, b, square, other, exp = square % abs(mod), abs(mod), 1, 0, -exp
+    while b:
+        a, b, square, other = b, a % b, other, square - a // b * other
+    if a != 1:
+        raise ValueError("the base has no inverse for this modulus")
 while exp > 0:
     if exp & 1:
         power = power * square % mod
@@ -34,6 +39,23 @@ return power`),
 			c.Errorf("unsupported", check.NoStrings, "str cannot be called")
 			return nil
 		}),
+		lowered("bin", "x", "an int in binary, of which only count('1') can be asked", func(c *call) *value {
+			return c.NewInstance("_binary", c.Integer(c.Args[0], "the argument of bin"))
+		}),
+		lowered("_binary.count", "self, digit", "", func(c *call) *value {
+			c.CallBuiltin("_choice", c.Args[1], c.Text("1"))
+			return c.CallBuiltin("number.bit_count", c.Content(c.Args[0]))
+		}),
+		written("number.bit_length", "self", "how many bits an int has, without its sign", `
+rest, length = int(abs(self)), 0
+while rest >> length:
+    length += 1
+return length`),
+		written("number.bit_count", "self", "how many bits of an int are 1, without its sign", `
+rest, count = int(abs(self)), 0
+while rest:
+    rest, count = rest & rest - 1, count + 1
+return count`),
 		lowered("hash", "x", "an int's hash, as in CPython", func(c *call) *value {
 			x := c.Zip("fmod", types.Int, c.Integer(c.Args[0], "the argument of hash"), c.Int(1<<61-1))
 			return check.Plain(c.Select(c.Compare("==", x, c.Int(-1)), c.Int(-2), x))
@@ -53,12 +75,16 @@ return power`),
 			elem := c.Args[0].Type.Elem
 			return c.Bool(elem.IsInteger() && !elem.MayBePython())
 		}),
+		lowered("_is_module", "x", "", func(c *call) *value { return c.Bool(c.Args[0].Path() != "") }),
 		lowered("np.random.Generator", "", "the class of what default_rng makes, for isinstance", func(c *call) *value {
 			c.Errorf("unsupported", "use np.random.default_rng", "np.random.Generator cannot be called")
 			return nil
 		}),
 		lowered("_choice", "text, *options", "", choice),
 		property(lowered("sys.maxsize", "", "the largest int", func(c *call) *value { return c.Int(math.MaxInt64) })),
+		constant("sys.float_info.max", math.MaxFloat64),
+		constant("sys.float_info.min", 0x1p-1022),
+		constant("sys.float_info.epsilon", 0x1p-52),
 	}
 }
 
@@ -113,7 +139,7 @@ func isInstance(c *call) *value {
 		}
 	case t.IsNumber():
 		return c.IsNumberOf(c.Args[0], matches)
-	case t.Kind == types.SequenceKind && !c.InLibrary() || t.Name == types.MaybeFrozenName:
+	case t.Kind == types.SequenceKind && !c.InLibrary() || t.Name == types.MaybeFrozenName || t.Range && !c.InLibrary():
 		c.Errorf("type-conflict", "make it one type on all paths", "gk cannot tell the class of this %s, which differs between paths", t)
 	case t.Name == "np.random" && slices.ContainsFunc(kinds, func(kind *value) bool { return strings.HasPrefix(kind.Path(), "np.random.") }):
 		c.Errorf("type-conflict", "test for None or an int instead", "gk does not tell NumPy's classes of generator apart")
@@ -208,8 +234,11 @@ func choice(c *call) *value {
 }
 
 func printValues(c *call) *value {
-	if holdsRecord(c.Args[0].Type) {
-		c.Errorf("unsupported", "print its values", "a dict whose values differ in type cannot be printed")
+	values := slices.Clone(items(c, c.Args[0]))
+	for i, v := range values {
+		if values[i] = c.Unboxed(v); values[i].Type.Holds(func(t *types.Type) bool { return t.IsRecord() || t.Name == types.DequeClass }) {
+			c.Errorf("unsupported", "print its values", "a dict whose values differ in type, or a deque in a container, cannot be printed")
+		}
 	}
 	text := func(i int, otherwise string) string {
 		if !c.Has(i) {
@@ -221,9 +250,5 @@ func printValues(c *call) *value {
 		}
 		return given
 	}
-	return c.DoVariant(ir.ValuePrint, text(1, " ")+"\x00"+text(2, "\n"), nil, items(c, c.Args[0])...)
-}
-
-func holdsRecord(t *types.Type) bool {
-	return t.IsRecord() || slices.ContainsFunc(t.Parts(), holdsRecord)
+	return c.DoVariant(ir.ValuePrint, text(1, " ")+"\x00"+text(2, "\n"), nil, values...)
 }

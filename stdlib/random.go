@@ -62,6 +62,9 @@ func randomBuiltins() []*Builtin {
 		lowered("random.random", "", "a float from 0 up to 1", func(c *call) *value { return draw(c, ir.RandomUniform, types.Float, c.None()) }),
 		lowered("random.choice", "seq", "one of the items", func(c *call) *value {
 			count, at := c.Places(c.Args[1])
+			if c.Arg(1).Kind() == types.DictKind { // Python takes it for a sequence
+				return c.Index(c.Args[1], below(c, count, c.None()))
+			}
 			return at(below(c, count, c.None()))
 		}),
 		lowered("random.sample", "population, k", "a list of k distinct items", func(c *call) *value {
@@ -98,8 +101,10 @@ func randomBuiltins() []*Builtin {
 }
 
 func shuffle(c *call) *value {
-	x := c.Arg(1)
+	x := c.Unboxed(c.Arg(1))
 	switch {
+	case x.Type.Rank > 1 && c.Name == "random.shuffle":
+		c.Errorf("type-mismatch", "use np.random.shuffle", "random.shuffle would overwrite some rows of a matrix with others")
 	case x.Type.Rank > 1:
 		rows := c.Length(x, 0)
 		c.Store(x, everything(c), c.Index(x, distinct(c, rows, rows)))

@@ -252,8 +252,13 @@ func product(c *call) *value {
 	if a.Type.Rank == 0 || b.Type.Rank == 0 {
 		return c.CallBuiltin("np.multiply", a, b)
 	}
-	if max(a.Type.Rank, b.Type.Rank) > 2 {
-		c.Errorf("rank", "multiply and sum along an axis", "%s takes only vectors and matrices", c.Name)
+	if b.Type.Rank > 2 {
+		c.Errorf("rank", "multiply and sum along an axis", "%s takes only a vector or a matrix on its right", c.Name)
+	}
+	if a.Type.Rank > 2 {
+		shape := shapeOf(c, a)
+		rows := c.CallBuiltin("np.reshape", a, c.Binary("*", shape[0], shape[1]), shape[2])
+		return c.CallBuiltin("np.reshape", c.CallBuiltin("np.matmul", rows, b), c.Tuple(append(shape[:2], shapeOf(c, b)[1:]...)...))
 	}
 	both := types.Promote(a.Type.Elem, b.Type.Elem)
 	elem := types.Arithmetic(both).Wide()

@@ -25,8 +25,8 @@ var table = sync.OnceValue(func() []*Builtin {
 	return slices.Concat(
 		numberBuiltins(), iterationBuiltins(), foldBuiltins(), containerBuiltins(), mathBuiltins(),
 		ufuncBuiltins(), creationBuiltins(), shapeBuiltins(), reductionBuiltins(), orderBuiltins(),
-		randomBuiltins(), routingBuiltins(), moduleBuiltins(), dtypeBuiltins(), ufuncMethods(), sparseBuiltins(),
-		sourceBuiltins(),
+		randomBuiltins(), routingBuiltins(), operatorBuiltins(), dtypeBuiltins(), ufuncMethods(), sparseBuiltins(),
+		itertoolsBuiltins(), collectionBuiltins(), sourceBuiltins(),
 	)
 })
 

@@ -117,6 +117,7 @@ func (e *emitter) operation(s *ir.Stmt) {
 	switch s.Op {
 	case ir.Arg:
 		e.pin(s.Outs[0], s.Param)
+	case ir.Identify:
 	case ir.Check:
 		e.require(s.Args[0], s.Text)
 	case ir.IndexCheck:

@@ -21,7 +21,7 @@ func joinGathers(p *ir.Program) {
 			for _, arg := range s.Args {
 				if producer := producers[arg.ID]; producer != nil && join(producer, s, producers, uses[arg.ID] == 1) {
 					uses[arg.ID]--
-					joined[producer] = uses[arg.ID] == 0
+					joined[producer] = uses[arg.ID] == 0 && s.Op != ir.Len // a length checks no index
 					producer.Uses(func(v **ir.Var) { uses[(*v).ID]++ })
 					break
 				}

@@ -11,7 +11,8 @@ import (
 // In most of the library it would only be a detail of how gk computes.
 func (c *Checker) raisesAsPython() bool {
 	library := c.frame.library
-	return library == "" || library == "dict.pop" || strings.HasPrefix(library, "heapq.") || strings.HasPrefix(library, "list.")
+	owner := library[:max(strings.LastIndexByte(library, '.'), 0)]
+	return library == "" || library == "dict.pop" || owner == "heapq" || owner == "list" || owner == types.DequeClass
 }
 
 // missingItem gives the class that Python raises for an item that a container lacks.

@@ -49,6 +49,9 @@ func (c *Checker) Host(call *ir.Stmt, result *types.Type, args ...*Value) *Value
 	return c.do(call, t, args...)
 }
 
+// spreadPrefix starts the name of the builtin that stands for f(*items), and takes the items as one argument.
+const spreadPrefix = "_spread."
+
 type arguments struct {
 	values []*Value
 	names  []string // of the last ones
@@ -62,6 +65,9 @@ func (c *Checker) call(e *syntax.Expr) *Value {
 	if function == invalidFunction {
 		c.callInvalid(e)
 	}
+	if function.path == "dict" && len(e.Args) > 1 && e.Args[1].Kind == syntax.Keyword {
+		return c.display(keywordDict(e))
+	}
 	var args arguments
 	for i, arg := range e.Args[1:] {
 		switch arg.Kind {
@@ -72,7 +78,13 @@ func (c *Checker) call(e *syntax.Expr) *Value {
 			if slices.ContainsFunc(e.Args[i+2:], isStarred) {
 				room = 0
 			}
-			args.values = append(args.values, c.spreadArgument(function, c.expr(arg.Args[0]), room)...)
+			spread := c.Present(c.expr(arg.Args[0]))
+			alone := i == 0 && (len(e.Args) == 2 || e.Args[2].Kind == syntax.Keyword)
+			if gathering := spreadPrefix + function.path; alone && spread.Kind() != types.TupleKind && c.config.Library.byName[gathering] != nil {
+				function, args.values = &Value{Type: functionType, path: gathering, receiver: function.receiver}, []*Value{spread}
+			} else {
+				args.values = append(args.values, c.spreadArgument(spread, room)...)
+			}
 		case syntax.FString:
 			args.values = append(args.values, c.formatted(function, arg)...)
 		default:
@@ -80,6 +92,15 @@ func (c *Checker) call(e *syntax.Expr) *Value {
 		}
 	}
 	return c.apply(function, args)
+}
+
+// keywordDict gives the display that dict(a=1, b=2) stands for.
+func keywordDict(call *syntax.Expr) *syntax.Expr {
+	dict := &syntax.Expr{Kind: syntax.Dict}
+	for _, keyword := range call.Args[1:] {
+		dict.Args = append(dict.Args, &syntax.Expr{Kind: syntax.String, Text: keyword.Text}, keyword.Args[0])
+	}
+	return dict
 }
 
 // plainArgument reads the list in np.vstack([matrix, row]) as a tuple, whose items may differ in type.
@@ -122,28 +143,14 @@ func (c *Checker) arity(function *Value) int {
 
 // spreadArgument gives the arguments that *v stands for. A list or an array must fill the room that the
 // call has left, which is not positive if it is unknown.
-func (c *Checker) spreadArgument(function, v *Value, room int) []*Value {
-	if v = c.Present(v); v.Kind() == types.TupleKind {
+func (c *Checker) spreadArgument(v *Value, room int) []*Value {
+	if v.Kind() == types.TupleKind {
 		return c.Unpack(v, len(v.Type.Items))
 	}
 	if room > 0 && !v.Type.IsNumber() {
 		return c.Unpack(v, room)
 	}
-	if function.path == "zip" {
-		// zip(*rows) is the one use with no fixed length: its columns are those of the rows' tuples.
-		if rows := c.Stored(v); rows.Kind() == types.ListKind && c.Known(rows.Type.Elem, rows).Kind == types.TupleKind {
-			return []*Value{{Type: functionType, path: "*", receiver: rows}}
-		}
-	}
 	c.Errorf("unsupported", "write the arguments out", "this call takes no fixed number of arguments, so * needs a tuple and not %s", article(v.Type))
-	return nil
-}
-
-// Spread gives the list of tuples that v stands for in zip(*rows), or nil.
-func (v *Value) Spread() *Value {
-	if v.path == "*" {
-		return v.receiver
-	}
 	return nil
 }
 
@@ -166,6 +173,9 @@ func (v *Value) Receiver() *Value { return v.receiver }
 func (c *Checker) apply(function *Value, args arguments) *Value {
 	if function.closure != nil {
 		return c.callClosure(function.closure, args)
+	}
+	if function.Type.Required().IsFunctions() {
+		return c.callStored(c.Present(function), args)
 	}
 	if function.path == "" {
 		c.Errorf("not-callable", "does a variable hide a function of the same name?", "%s cannot be called", article(function.Type))
@@ -243,6 +253,9 @@ func (c *Checker) Attribute(v *Value, name string) *Value {
 			c.unknownMember(path)
 		}
 		return c.member(path)
+	}
+	if f := v.closure; f != nil && f.memo != nil && name == "cache_clear" {
+		return &Value{Type: functionType, path: "functools._clear", receiver: f.memo}
 	}
 	if v.tag != nil {
 		if b := c.config.Library.method("ndarray", name); b == nil || b.Property {

@@ -57,6 +57,8 @@ type Checker struct {
 	lambdas   map[*syntax.Expr]*syntax.Stmt
 	fstrings  map[*syntax.Expr][]*syntax.Expr
 	missing   map[string]missing // by the Name of a dict's type
+	functions []tabled
+	nonlocals map[int]bool // the variables that a function other than their own assigns
 	approach
 	doubted      bool                     // the result depends on the class of a number that has several
 	wholeChecked bool                     // an array that is made of a list of ints and floats must hold a fraction
@@ -131,7 +133,7 @@ func newChecker(config *Config, a approach) *Checker {
 	return &Checker{
 		config: config, approach: a, Joiner: types.Joiner{NumbersApart: a.apart}, sites: map[siteKey]*site{},
 		locals: map[*syntax.Stmt][]string{}, lambdas: map[*syntax.Expr]*syntax.Stmt{}, fstrings: map[*syntax.Expr][]*syntax.Expr{},
-		missing: map[string]missing{}, records: map[string][]*types.Type{},
+		missing: map[string]missing{}, records: map[string][]*types.Type{}, nonlocals: map[int]bool{},
 	}
 }
 

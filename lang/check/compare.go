@@ -49,6 +49,9 @@ func (c *Checker) Compare(op string, a, b *Value) *Value {
 // comparedAs gives the type in which two values are compared.
 func (c *Checker) comparedAs(a, b *Value) *types.Type {
 	t := c.Common(a.Type, b.Type)
+	if t.Holds(func(t *types.Type) bool { return t.Range }) {
+		c.Errorf("type-mismatch", "write list(...) round each range", "this may compare a range, which equals no list")
+	}
 	if t.Required().Kind == types.SequenceKind || a.view != nil || b.view != nil {
 		c.Errorf("type-mismatch", "make both lists with list(...)", "%s cannot be compared with %s", article(a.Type), article(b.Type))
 	}
@@ -61,12 +64,23 @@ func (c *Checker) identical(a, b *Value) *Value {
 		return c.IsNone(a)
 	case a.Kind() == types.NoneKind:
 		return c.IsNone(b)
+	case hasIdentity(a.Type) && hasIdentity(b.Type):
+		for _, v := range []*Value{a, b} {
+			c.Do(ir.Identify, nil, v.As(v.Type.Required()))
+		}
+		return c.Do(ir.EqualInt, types.Bool, a, b)
 	case a.Type.IsObject() || b.Type.IsObject():
-		c.Errorf("unsupported", "compare with ==", "'is' only compares with None, True and False")
+		c.Errorf("unsupported", "compare with ==", "'is' only compares lists, sets and dicts, or with None, True and False")
 	case a.Type.Required().IsNumber() && b.Type.Required().IsNumber():
 		return c.sameNumber(a, b)
 	}
 	return c.equality("==", a, b)
+}
+
+// hasIdentity reports whether gk makes a new object of type t just where Python does.
+func hasIdentity(t *types.Type) bool {
+	t = t.Required()
+	return (t.Kind == types.ListKind || t.Kind == types.SetKind) && t.Name == "" && !t.Range || t.Kind == types.DictKind || t.IsRecord()
 }
 
 func (c *Checker) equality(op string, a, b *Value) *Value {
@@ -87,8 +101,12 @@ func (c *Checker) equality(op string, a, b *Value) *Value {
 		return Plain(c.Do(ir.Scalar(name, types.Int), types.Bool, a, b))
 	case left.Name == counterClass && right.Name == counterClass:
 		equal = c.CallBuiltin(counterClass+"._equal", a, b)
+	case a.Type.Name == types.DequeClass && b.Type.Name == types.DequeClass:
+		equal = c.equality("==", c.Unboxed(a), c.Unboxed(b))
 	case a.path != "" && b.path != "":
 		equal = c.Bool(a.path == b.path || DType(a) != nil && DType(a) == DType(b))
+	case left.IsFunctions() || right.IsFunctions() || a.closure != nil && b.closure != nil:
+		equal = c.Do(ir.EqualInt, types.Bool, c.comparedFunction(a), c.comparedFunction(b))
 	case left.Kind == types.TupleKind && a.Var == nil && b.Var == nil && b.Kind() == types.TupleKind:
 		equal = c.Bool(len(a.Items) == len(b.Items))
 		for i := range min(len(a.Items), len(b.Items)) {
@@ -106,6 +124,7 @@ func (c *Checker) equality(op string, a, b *Value) *Value {
 
 // Truth gives bool(v).
 func (c *Checker) Truth(v *Value) *Value {
+	v = c.Unboxed(v)
 	switch kind := v.Kind(); {
 	case v.tag != nil:
 		return c.on(v, c.Truth)

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"geak/lang/ir"
 	"geak/lang/types"
@@ -184,11 +185,13 @@ func (c *Checker) Find(container, item *Value) *Value {
 
 // Contains gives item in container.
 func (c *Checker) Contains(container, item *Value) *Value {
-	container = c.Present(container)
+	container = c.Unboxed(c.Present(container))
 	if it := container.iterator; it != nil && it.step != nil && item.Type.IsInteger() {
 		if step, _ := it.step.ConstInt(); step == 1 {
 			return c.Binary("&", c.Compare("<=", it.start, item), c.Compare("<", item, it.stop))
 		}
+		place := c.Binary("//", c.Binary("-", item, it.start), it.step)
+		return c.Binary("&", c.Contains(c.Range(c.Int(0), it.count(), c.Int(1)), place), c.Compare("==", it.at(place), item))
 	}
 	switch {
 	case container.Kind() == types.TupleKind:
@@ -231,7 +234,9 @@ func (c *Checker) containerBinary(op string, a, b *Value) *Value {
 	isSet := func(v *Value) bool { return v.Kind() == types.SetKind }
 	isList := func(v *Value) bool { return v.Kind() == types.ListKind && !v.Type.IsTuple() }
 	switch c.refuseAmbiguousNodes(op, a, b); {
-	case isSet(a) && (isSet(b) || b.nodes) || a.nodes && isSet(b):
+	case a.Type.Name == counterClass && b.Type.Name == counterClass && strings.Contains("+ - & |", op):
+		return c.CallBuiltin(counterClass+"._combine", a, b, c.Text(op))
+	case isSet(a) && (isSet(b) || b.nodes) || a.nodes && isSet(b), a.view != nil && !isArray(b) && b.Type.IsObject() && op != "+", isSet(a) && b.view != nil:
 		if op == "|" || op == "&" || op == "-" || op == "^" {
 			return c.Combine(op, a, b)
 		}

@@ -114,7 +114,10 @@ func (c *Checker) Present(v *Value) *Value {
 
 func article(t *types.Type) string {
 	text := t.String()
-	if text[0] == 'i' {
+	switch {
+	case t.Kind == types.NoneKind:
+		return text
+	case text[0] == 'i':
 		return "an " + text
 	}
 	return "a " + text
@@ -161,7 +164,7 @@ func (c *Checker) Promoted(v *Value, elem *types.Type) *Value {
 
 // Numeric gives v as a number or an array, for reading only: a list of numbers is not copied.
 func (c *Checker) Numeric(v *Value) *Value {
-	if v = c.Present(v); v.Type.IsNumber() || v.Kind() == types.ArrayKind {
+	if v = c.Unboxed(c.Present(v)); v.Type.IsNumber() || v.Kind() == types.ArrayKind {
 		return v
 	}
 	if v.Kind() == types.SetKind || v.Kind() == types.DictKind {

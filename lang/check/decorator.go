@@ -22,7 +22,7 @@ func (c *Checker) decorated(def *syntax.Stmt) *Value {
 			f = c.Apply(decorators[i], f)
 		case (name == "cache" || name == "lru_cache") && f.closure != nil:
 			cached := *f.closure
-			cached.memo = c.NewDict()
+			cached.memo = c.CallBuiltin("functools._cache", c.cacheSize(name, e))
 			f = &Value{Type: functionType, closure: &cached}
 		}
 	}
@@ -55,12 +55,33 @@ func IsPythonDecorator(name string) bool {
 	return slices.Contains([]string{"cache", "lru_cache", "wraps", "staticmethod", "njit", "jit"}, name)
 }
 
-// memoised calls f unless it has been called with the same arguments.
+// cacheSize gives the maxsize of the decorator e, which is cache or lru_cache.
+func (c *Checker) cacheSize(name string, e *syntax.Expr) *Value {
+	const pythonDefault = 128
+	size := c.Int(pythonDefault)
+	if name == "cache" {
+		return c.None()
+	}
+	for i := 1; e.Kind == syntax.Call && i < len(e.Args); i++ {
+		switch arg := e.Args[i]; {
+		case arg.Kind == syntax.Keyword && arg.Text == "maxsize":
+			size = c.expr(arg.Args[0])
+		case arg.Kind != syntax.Keyword && i == 1:
+			size = c.expr(arg)
+		}
+	}
+	return size
+}
+
+// memoised calls f unless its cache has the result for these arguments.
 func (c *Checker) memoised(f *closure, args []*Value) *Value {
-	key := c.Stored(c.AdmitKey(f.memo, c.Tuple(args...)))
-	return c.Choose(c.Contains(f.memo, key), func() *Value { return c.Index(f.memo, key) }, func() *Value {
-		result := c.Stored(c.Admit(f.memo, c.invoke(f, args)))
-		c.Store(f.memo, key, result)
+	results := f.memo.Items[0]
+	key := c.Stored(c.AdmitKey(results, c.Tuple(args...)))
+	result := c.Choose(c.Contains(results, key), func() *Value { return c.Index(results, key) }, func() *Value {
+		result := c.Stored(c.Admit(results, c.invoke(f, args)))
+		c.Store(results, key, result)
 		return result
 	})
+	c.CallBuiltin("functools._use", f.memo, key)
+	return result
 }

@@ -52,6 +52,9 @@ func (c *Checker) do(s *ir.Stmt, result *types.Type, args ...*Value) *Value {
 	}
 	if s.Op.Has(ir.Mutates) {
 		c.changing(args[0])
+		for _, arg := range args[1:] {
+			c.confine(arg)
+		}
 	}
 	c.emit(s)
 	if result == nil {
@@ -82,6 +85,8 @@ func (c *Checker) Stored(v *Value) *Value {
 		return c.merged(v)
 	case v.iterator != nil:
 		return c.Collect(types.ListKind, v)
+	case c.isStorable(v):
+		return c.storedFunction(v)
 	case v.Kind() == types.TupleKind:
 		items := make([]*Value, len(v.Items))
 		for i, item := range v.Items {

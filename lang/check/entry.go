@@ -216,7 +216,7 @@ func (c *Checker) finish(v *Value) {
 		c.If(c.IsNone(v), func() { c.finish(c.None()) })
 		v = v.As(v.Type.Elem)
 	}
-	if v.iterator != nil {
+	if v = c.Unboxed(v); v.iterator != nil {
 		v = c.Stored(v)
 	}
 	var wanted []string

@@ -194,7 +194,7 @@ func (c *Checker) display(e *syntax.Expr) *Value {
 }
 
 func (c *Checker) comprehension(e *syntax.Expr) *Value {
-	scope := &frame{site: c.site("comprehension"), parent: c.frame, library: c.frame.library}
+	scope := &frame{site: c.site("comprehension"), parent: c.frame, library: c.frame.library, repeated: true}
 	for _, clause := range e.Clauses {
 		targetNames(clause.Target, func(name string) { scope.locals = append(scope.locals, name) })
 	}

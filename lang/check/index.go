@@ -12,7 +12,7 @@ func (c *Checker) Index(v, index *Value) *Value {
 	if v.tag != nil || index.Type.HasUnion() {
 		return c.onBoth(v, index, c.Index)
 	}
-	switch v = c.Present(v); {
+	switch v = c.Unboxed(c.Present(v)); {
 	case isArray(v) && v.nodes && index.Type == sliceType:
 		part := c.selection(v, index).get()
 		return &Value{Type: part.Type, Var: part.Var, nodes: true}
@@ -27,7 +27,9 @@ func (c *Checker) Index(v, index *Value) *Value {
 	case v.Kind() == types.TupleKind:
 		return c.indexTuple(v, index)
 	case v.iterator != nil && v.iterator.step != nil:
-		return c.Index(c.Stored(v), index)
+		return c.indexRange(v.iterator, index)
+	case v.Kind() == types.StrKind && index.Type != sliceType:
+		v = c.letters(v)
 	case v.Kind() == types.SetKind:
 		c.Errorf("type-mismatch", "write list(...) or sorted(...) round it", "a set cannot be indexed")
 	case !v.Type.IsObject():
@@ -48,6 +50,17 @@ func (c *Checker) listIndex(index *Value) *Value {
 			"a list cannot be indexed by %s", article(index.Type))
 	}
 	return c.Integer(index, "an index")
+}
+
+func (c *Checker) indexRange(r *iterator, index *Value) *Value {
+	n := r.count()
+	if index.Type == sliceType {
+		return c.CallBuiltin("_slice_range", append([]*Value{n, r.start, r.step}, index.Items...)...)
+	}
+	i := c.listIndex(index)
+	i = c.Select(c.Compare("<", i, c.Int(0)), c.Binary("+", i, n), i)
+	c.Expect(c.Contains(c.Range(c.Int(0), n, c.Int(1)), i), "IndexError", "the index is out of range")
+	return r.at(i)
 }
 
 func (c *Checker) indexTuple(v, index *Value) *Value {
@@ -94,7 +107,7 @@ func (c *Checker) Store(v, index, item *Value) {
 		})
 		return
 	}
-	switch v = c.Present(v); {
+	switch v = c.Unboxed(c.Present(v)); {
 	case isArray(v):
 		c.selection(v, index).set(item)
 	case v.Type.IsRecord() && c.field(v, index) < 0:
@@ -114,7 +127,7 @@ func (c *Checker) Store(v, index, item *Value) {
 
 // Delete emits del v[index].
 func (c *Checker) Delete(v, index *Value) {
-	switch v = c.Present(v); {
+	switch v = c.Unboxed(c.Present(v)); {
 	case v.Kind() == types.DictKind:
 		c.Do(ir.DictRemove, c.Known(v.Type.Elem, v), v, c.Probe(v.Type.Key, index))
 	case v.Kind() != types.ListKind:

@@ -29,3 +29,11 @@ func (c *Checker) special(v *Value, name string) *Value {
 	}
 	return c.Attribute(v, name)
 }
+
+// Unboxed gives the list in a deque, and any other value as it is.
+func (c *Checker) Unboxed(v *Value) *Value {
+	if v.Type.Name != types.DequeClass {
+		return v
+	}
+	return c.tupleItem(c.Content(v), 0)
+}

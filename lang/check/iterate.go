@@ -1,6 +1,8 @@
 package check
 
 import (
+	"strings"
+
 	"geak/lang/ir"
 	"geak/lang/types"
 )
@@ -34,16 +36,13 @@ func (c *Checker) iteratorOf(v *Value) *iterator {
 	if v.tag != nil && v.Type.Items[0].Rank > 0 {
 		return &iterator{count: func() *Value { return c.CallBuiltin("len", v) }, at: func(i *Value) *Value { return c.Index(v, i) }}
 	}
-	switch v = c.Present(v); {
+	switch v = c.Unboxed(c.Present(v)); {
 	case v.iterator != nil:
 		return v.iterator
 	case v.Type.IsRecord():
-		keys := v.Type.Keys()
-		texts := make([]*Value, len(keys))
-		for i, key := range keys {
-			texts[i] = c.Text(key)
-		}
-		v = c.List(texts...)
+		v = c.textList(v.Type.Keys())
+	case v.Kind() == types.StrKind:
+		v = c.letters(v)
 	case v.Kind() == types.TupleKind:
 		v = c.List(c.Unpack(v, len(v.Type.Items))...)
 	case !v.Type.IsObject() || v.Kind() == types.InstanceKind:
@@ -56,6 +55,24 @@ func (c *Checker) iteratorOf(v *Value) *iterator {
 		it.over, it.at = v, func(i *Value) *Value { return c.item(v, i) }
 	}
 	return it
+}
+
+func (c *Checker) textList(texts []string) *Value {
+	items := make([]*Value, len(texts))
+	for i, text := range texts {
+		items[i] = c.Text(text)
+	}
+	return c.List(items...)
+}
+
+// letters gives the list of a string's characters.
+func (c *Checker) letters(v *Value) *Value {
+	text, known := c.ConstText(v)
+	if !known {
+		c.Errorf("not-constant", "use a list of numbers", "only a string that is known before the program runs can be taken apart")
+	}
+	c.spend(len(text))
+	return c.textList(strings.Split(text, ""))
 }
 
 // ItemType gives the type of what walking a container yields.
@@ -114,7 +131,7 @@ func (c *Checker) Each(v *Value, body func(item *Value)) {
 func (c *Checker) Collect(kind types.Kind, v *Value) *Value {
 	t := c.Container(kind)
 	if v.tag == nil || v.Type.Items[0].Rank == 0 {
-		v = c.Present(v)
+		v = c.Unboxed(c.Present(v))
 	}
 	switch {
 	case v.iterator != nil && v.iterator.step != nil:

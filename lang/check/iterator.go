@@ -114,28 +114,56 @@ func (c *Checker) Zipped(sources []*Value) *Value {
 	return iteratorValue(zip)
 }
 
-// zipLazily loops over the first iterator, and takes an item of each other in turn.
+// zipLazily loops over one iterator, and takes an item of each other in turn. That one is the first, unless
+// another cannot be taken up again.
 func (c *Checker) zipLazily(iterators []*Value) *Value {
-	others := iterators[1:]
-	for k, other := range others {
-		if others[k] = c.kept(other); !others[k].iterator.resumes {
-			others[k] = c.kept(c.Iter(c.Stored(others[k])))
+	driver := 0
+	for k, v := range iterators {
+		if k > 0 && !v.iterator.resumable() {
+			if !iterators[driver].iterator.resumable() {
+				c.Errorf("unsupported", "make one a list with list(...)", "gk cannot walk two iterators in step if each has nested loops")
+			}
+			driver = k
 		}
 	}
-	return c.Derived(iterators[0], func(source *Value, body func(*Value)) {
+	for k, v := range iterators {
+		if k != driver {
+			iterators[k] = c.kept(v)
+		}
+	}
+	derive := func(source *Value, body func(*Value)) {
 		c.Block(func(leave func()) {
-			c.Each(source, func(item *Value) {
-				row := []*Value{item}
+			take := func(others []*Value) (row []*Value) {
 				for _, other := range others {
 					row = append(row, c.Next(other, func() *Value {
 						leave()
 						return nil
 					}))
 				}
-				body(c.Tuple(row...))
+				return row
+			}
+			// As in Python, the iterators before the driver give their items before it does.
+			before := c.NewCell(c.Tuple(take(iterators[:driver])...))
+			c.Each(source, func(item *Value) {
+				body(c.Tuple(slices.Concat(c.Unpack(before.Get(), driver), []*Value{item}, take(iterators[driver+1:]))...))
+				if driver > 0 && c.env != nil {
+					before.Set(c.Tuple(take(iterators[:driver])...))
+				}
 			})
 		})
-	})
+	}
+	return c.Derived(iterators[driver], derive)
+}
+
+// resumable reports whether a loop can leave the iterator and another go on from there, once it is kept.
+func (it *iterator) resumable() bool {
+	switch {
+	case it.kept:
+		return it.resumes
+	case it.derive != nil && !it.nested:
+		return it.source.iterator == nil || it.source.iterator.resumable()
+	}
+	return it.count != nil
 }
 
 // Next gives the next item of an iterator, or if there is none, exhausted().
@@ -192,5 +220,9 @@ func (c *Checker) lasting(v *Value) *Value {
 	if v.IsOneShot() && c.frame.library == "" {
 		c.Errorf("unsupported", "make it a list with list(...)", "an iterator cannot be put in a container, or pass to or from a recursive function")
 	}
-	return c.Stored(v)
+	stored := c.Stored(v)
+	if v.iterator != nil && v.iterator.step != nil {
+		stored.Type.Range = true
+	}
+	return stored
 }

@@ -236,7 +236,7 @@ func (c *Checker) inlineGuest(call *guestCall, f *closure) (result *Value) {
 	o, args, bound := call.Opening, call.args, call.Found.Bound
 	host, start := c.place, len(*c.body)
 	c.asGuest(o.Guest, func() {
-		c.pos, c.frame = o.Entry.Pos, &frame{site: c.site("guest"), parent: f.scope, exit: &label{}, locals: c.localsOf(f.def)}
+		c.pos, c.frame = o.Entry.Pos, &frame{site: c.site("guest"), parent: f.scope, exit: &label{}, locals: c.localsOf(f.def), repeated: c.inLoop()}
 		names, positional := o.offer()
 		for i, v := range c.entryArguments(f, bound, names, positional, func(i int) *Value { return c.crossIn(args[i], &call.In) }) {
 			c.assignName(f.def.Params[i].Name, v)
@@ -302,7 +302,7 @@ func returnPos(def *syntax.Stmt, line int) diag.Pos {
 }
 
 func (u *Usage) note(c *Checker, args []*Value) {
-	u.Repeated = u.Repeated || c.body != &c.program.Body
+	u.Repeated = u.Repeated || c.inLoop()
 	if u.Params == nil {
 		u.Params = make([]*types.Type, len(args))
 	}

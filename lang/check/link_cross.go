@@ -19,19 +19,10 @@ func (c *Checker) data(v *Value, what string) *Value {
 			items[i] = c.data(item, what)
 		}
 		return c.Tuple(items...)
-	case v.IsStatic() || holdsHost(v.Type):
+	case v.IsStatic() || v.Type.Holds(func(t *types.Type) bool { return t.Kind == types.HostKind }):
 		c.Errorf("type-mismatch", "use numbers, arrays and containers of them", "%s is %s, which cannot pass between a task and a program", what, article(v.Type))
 	}
 	return v
-}
-
-func holdsHost(t *types.Type) bool {
-	for _, part := range t.Parts() {
-		if holdsHost(part) {
-			return true
-		}
-	}
-	return t.Kind == types.HostKind
 }
 
 // crossIn gives a guest its argument. A set of ints ascends, so it can also stand for an array or a list.
@@ -61,6 +52,9 @@ func (c *Checker) cross(v *Value, copies *[]*ir.Stmt) *Value {
 	if v.Type.IsRecord() {
 		return c.MapRecord(v, func(item *Value) *Value { return c.cross(item, copies) })
 	}
+	if v.Type.Name == types.DequeClass {
+		return c.NewInstance(v.Type.Name, c.cross(c.Content(v), copies))
+	}
 	if v.Kind() != types.TupleKind && isImmutable(v) {
 		plain := &types.Type{Kind: v.Kind(), Elem: v.Type.Elem}
 		return like(v, c.crossContainer(v.Kind(), v.As(plain), copies))
@@ -87,7 +81,7 @@ func (c *Checker) cross(v *Value, copies *[]*ir.Stmt) *Value {
 func (c *Checker) crossContainer(kind types.Kind, v *Value, copies *[]*ir.Stmt) *Value {
 	t, like := c.Container(kind), v.Type.Clone()
 	like.Kind = kind
-	if !holdsDefaults(like) && new(types.Joiner).Join(t, like.Clone()) != nil && types.Equal(t, like) {
+	if !like.Holds(hasDefaults) && new(types.Joiner).Join(t, like.Clone()) != nil && types.Equal(t, like) {
 		if kind != v.Kind() {
 			return c.copyAcross(ir.ListOf, t, v, copies)
 		}
@@ -113,15 +107,8 @@ func (c *Checker) crossItems(t *types.Type, v *Value, copies *[]*ir.Stmt) *Value
 	return list
 }
 
-// holdsDefaults reports whether a type has a defaultdict in it, whose factory must stay behind.
-func holdsDefaults(t *types.Type) bool {
-	for _, part := range t.Parts() {
-		if holdsDefaults(part) {
-			return true
-		}
-	}
-	return t.Kind == types.DictKind && t.Name != ""
-}
+// hasDefaults reports whether t is a defaultdict, whose factory must stay behind.
+func hasDefaults(t *types.Type) bool { return t.Kind == types.DictKind && t.Name != "" }
 
 // copyAcross emits a copy that opt.Protect may replace by its operand.
 func (c *Checker) copyAcross(op ir.Op, t *types.Type, v *Value, copies *[]*ir.Stmt) *Value {

@@ -27,7 +27,7 @@ func (c *Checker) handOver(call *guestCall, v *Value, end *label, misfit **diag.
 		c.If(c.IsNone(v), func() { c.handOver(call, c.None(), end, misfit) })
 		v = v.As(v.Type.Elem)
 	}
-	v = c.data(v, "the result")
+	v = c.data(c.Unboxed(v), "the result")
 	given, line := v.Type, c.Int(int64(c.origin().Line))
 	if v = c.conformed(call.Opening, v); v == nil {
 		c.refuseResult(given, call.Def.Name, call.wanted(), misfit)

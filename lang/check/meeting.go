@@ -22,7 +22,11 @@ func (m *meeting) add(c *Checker, v *Value) {
 	case v.fault != "":
 		m.fault = v.fault
 	case v.iterator != nil && v.iterator.step != nil:
-		m.addType(c, types.List(types.Int.From(types.Python)))
+		list := types.List(types.Int.From(types.Python))
+		list.Range = true
+		m.addType(c, list)
+	case c.isStorable(v):
+		m.addType(c, c.storedFunction(v).Type)
 	case v.iterator != nil:
 		m.fault = "an iterator on some paths only, or another on each: list(...) makes one a list"
 	case v.IsStatic():

@@ -209,6 +209,12 @@ func (c *Checker) update(op string, a, b *Value) *Value {
 	switch {
 	case a.Type.Name == types.MaybeFrozenName, a.Kind() == types.SequenceKind:
 		c.Errorf("type-conflict", "make it one type on all paths, or write a = a "+op+" b", "%s= may or may not change %s in place", op, article(a.Type))
+	case a.Type.Name == types.DequeClass && op == "+":
+		c.CallBuiltin(types.DequeClass+".extend", a, b)
+	case a.Type.Name == counterClass:
+		counts := c.Binary(op, a, b)
+		c.CallBuiltin("dict.clear", a)
+		c.CallBuiltin("dict.update", a, counts)
 	case isImmutable(a):
 		return c.Binary(op, a, b)
 	case isArray(a) && op == "@":

@@ -12,12 +12,14 @@ import (
 
 // frame is one inlined call, comprehension or module.
 type frame struct {
-	site    *site
-	parent  *frame // where its free names are
-	locals  []string
-	library string // the builtin that this is part of; "" in the user's code
-	exit    *label // nil in the entry function, which ends the program
-	loop    *loopLabels
+	site     *site
+	parent   *frame // where its free names are
+	locals   []string
+	library  string // the builtin that this is part of; "" in the user's code
+	exit     *label // nil in the entry function, which ends the program
+	loop     *loopLabels
+	repeated bool // it stands in a loop or a recursive function
+	over     bool // its call has returned
 }
 
 type loopLabels struct{ next, end label }
@@ -28,6 +30,14 @@ func (f *frame) owner(name string) *frame {
 	}
 	return f
 }
+
+// sees reports whether f, or a frame whose variables it sees, passes a test.
+func (f *frame) sees(test func(*frame) bool) bool {
+	return f != nil && (test(f) || f.parent.sees(test))
+}
+
+// inLoop reports whether the code being emitted may run more than once.
+func (c *Checker) inLoop() bool { return c.body != &c.program.Body }
 
 // InFunction reports whether the code being checked is inside a def, and not the module's own.
 func (c *Checker) InFunction() bool { return c.frame.parent != nil || c.frame.library != "" }
@@ -104,7 +114,14 @@ func (c *Checker) assignName(name string, v *Value) {
 	if v != nil && c.frame.library == "" {
 		v = c.named(v)
 	}
-	c.set(c.variable(owner.site, name), v)
+	id := c.variable(owner.site, name)
+	if v != nil && owner != c.frame {
+		if c.confine(v); v.closure != nil && c.isStorable(v) {
+			c.confine(c.storedFunction(v))
+		}
+		c.nonlocals[id] = true
+	}
+	c.set(id, v)
 }
 
 // named gives v as a variable holds it, which may be read many times and much later.

@@ -173,6 +173,7 @@ func (c *Checker) returnStmt(v *Value) {
 		c.finish(v)
 		return
 	}
+	c.confine(v)
 	c.jump(c.frame.exit, v)
 }
 

@@ -48,7 +48,7 @@ func substitutes(name string) string {
 
 // inPython reports whether a name that gk lacks may be one of Python's builtins.
 func inPython(name string) bool {
-	const lacking = ` aiter anext ascii bin breakpoint bytearray bytes callable chr classmethod complex copyright credits delattr
+	const lacking = ` aiter anext ascii breakpoint bytearray bytes callable chr classmethod complex copyright credits delattr
 		dir help hex issubclass license memoryview object oct ord property quit slice staticmethod super `
 	return strings.HasPrefix(name, "__") || unicode.IsUpper(rune(name[0])) && strings.ToUpper(name) != name || slices.Contains(strings.Fields(lacking), name)
 }

@@ -58,6 +58,7 @@ var (
 	Select     = primitive("select", "int any any -> any", Total)     // the second if the first else the third
 	Check      = primitive("check", "int", 0)                         // fail with Text unless the operand holds
 	IndexCheck = primitive("index", "int int", 0)                     // fail unless the first is an index of so many items
+	Identify   = primitive("identify", "object", Mutates)             // nothing; as a write, it keeps passes from sharing the object
 	Method     = primitive("method", "int any* -> any?", Acts)        // the method Text of a host object
 	Change     = primitive("change", "int object any* -> any?", Acts) // a Method that changes its first parameter
 )

@@ -53,7 +53,7 @@ func (j *Joiner) joinSameKind(a, b *Type) *Type {
 	case TupleKind:
 		return joinTuples(a, b, j.Join)
 	case InstanceKind:
-		if a.Name == b.Name && (Equal(a, b) || a.IsRecord()) && j.Join(a.Elem, b.Elem) != nil {
+		if a.Name == b.Name && (Equal(a, b) || a.Elem.Kind == TupleKind) && j.Join(a.Elem, b.Elem) != nil {
 			return a
 		}
 	case DictKind, ListKind, SetKind:
@@ -63,11 +63,17 @@ func (j *Joiner) joinSameKind(a, b *Type) *Type {
 		if !j.Widen(a, &a.Elem, b.Elem) || !j.Widen(b, &b.Elem, a.Elem) {
 			return nil
 		}
+		if a.Range != b.Range {
+			a.Range, b.Range, j.Widened = true, true, true
+		}
 		if a.Kind == SetKind && a.Name != b.Name {
 			return &Type{Kind: SetKind, Elem: a.Elem, Name: MaybeFrozenName}
 		}
 		return a
 	default:
+		if a.IsFunctions() && b.IsFunctions() {
+			return joinFunctions(a, b)
+		}
 		if Equal(a, b) {
 			return a
 		}

@@ -11,6 +11,8 @@ type Traits struct {
 	Listed bool
 	// Copied is set where an array may be a copy that was made only to give it this element type.
 	Copied bool
+	// Range is set on a list that may stand for a range, which equals no list.
+	Range bool
 }
 
 // Origin tells Python's own numbers from NumPy's, which divide by zero and add bools in another way.
@@ -106,7 +108,7 @@ func joinedTraits(a, b *Type) Traits {
 	case b.Origin == Nowhere:
 		return a.Traits
 	}
-	traits := Traits{a.Origin, a.Also | b.Also | KindsOf(a.Kind) | KindsOf(b.Kind), a.Listed || b.Listed, a.Copied || b.Copied}
+	traits := Traits{Origin: a.Origin, Also: a.Also | b.Also | KindsOf(a.Kind) | KindsOf(b.Kind), Listed: a.Listed || b.Listed, Copied: a.Copied || b.Copied}
 	if a.Origin != b.Origin {
 		traits.Origin = Either
 	}

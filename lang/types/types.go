@@ -41,7 +41,7 @@ type Type struct {
 	Key    *Type   // of a dict
 	Items  []*Type // of a tuple or a union
 	Name   string  // of a host object, a class or a narrow number; of a dict, what a missing key gives; of a list or a set, that it cannot be changed
-	Traits         // of a number
+	Traits         // of a number or a list
 }
 
 // The types that have no parts.
@@ -97,6 +97,9 @@ func Instance(class string, content *Type) *Type {
 	return &Type{Kind: InstanceKind, Name: class, Elem: content}
 }
 
+// DequeClass is the class of a deque, which holds a list and the most items that this may have.
+const DequeClass = "collections.deque"
+
 // Optional is t or None.
 func Optional(t *Type) *Type {
 	switch t.Kind {
@@ -142,6 +145,11 @@ func (t *Type) Parts() []*Type {
 		return []*Type{t.Elem}
 	}
 	return t.Items
+}
+
+// Holds reports whether t, or any type that it is made of, passes a test.
+func (t *Type) Holds(test func(*Type) bool) bool {
+	return test(t) || slices.ContainsFunc(t.Parts(), func(part *Type) bool { return part.Holds(test) })
 }
 
 // Equal reports whether two types have the same structure, whatever their traits.

@@ -95,7 +95,7 @@ func (t *translator) isMark(decorator *syntax.Expr) bool {
 		return false
 	}
 	if callee.Text == "cache" || callee.Text == "lru_cache" {
-		*decorator = *named("functools.cache")
+		*callee = *named("functools." + callee.Text)
 		return false
 	}
 	root, rest, _ := strings.Cut(format.Expr(callee), ".")

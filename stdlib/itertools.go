@@ -6,8 +6,9 @@ import (
 	"geak/lang/types"
 )
 
-// moduleBuiltins are the parts of small modules and types that a file under source/ cannot express.
-func moduleBuiltins() []*Builtin {
+// itertoolsBuiltins are the parts of itertools that a file under source/ cannot express.
+func itertoolsBuiltins() []*Builtin {
+	flatten := written("itertools.chain.from_iterable", "sources", "the items of the items", "return (item for source in sources for item in source)")
 	return []*Builtin{
 		lowered("itertools.product", "*sources, repeat=1", "each tuple of one item from each source", cartesian),
 		lowered("itertools.chain", "*sources", "the items of one source after another", func(c *call) *value {
@@ -18,7 +19,8 @@ func moduleBuiltins() []*Builtin {
 				}
 			})
 		}),
-		written("itertools.chain.from_iterable", "sources", "the items of the items", "return (item for source in sources for item in source)"),
+		flatten, alias("_spread.itertools.chain", flatten),
+		written("_spread.itertools.product", "sources, repeat=1", "", "return itertools._product(sources, repeat)"),
 		lowered("itertools.islice", "iterable, *bounds", "a slice of the items, of which no more are read than it needs", lazySlice),
 		lowered("itertools._is", "x, n", "", func(c *call) *value {
 			x, known := c.Args[0].ConstInt()
@@ -26,23 +28,6 @@ func moduleBuiltins() []*Builtin {
 			return c.Bool(known && x == n)
 		}),
 		lowered("itertools._row", "items, places, r", "", row),
-		lowered("collections.defaultdict", "factory", "a dict that makes the value of a missing key", func(c *call) *value {
-			return c.NewDefaultDict(c.Args[0], true)
-		}),
-		lowered("collections._counter", "", "", func(c *call) *value { return c.NewDefaultDict(c.Builtin("int"), false) }),
-		written("list.appendleft", "self, item", "add item at the start, as a deque does", "self.insert(0, item)"),
-		written("list.popleft", "self", "remove and give the first item, as a deque does", "return self.pop(0)"),
-		written("number.bit_length", "self", "how many bits an int has, without its sign", `
-rest, length = abs(self), 0
-while rest >> length:
-    length += 1
-return length`),
-		written("number.bit_count", "self", "how many bits of an int are 1, without its sign", "return sum(abs(self) >> k & 1 for k in range(self.bit_length()))"),
-		written("operator.itemgetter", "index", "a function that gives its argument's item at index", "return lambda items: items[index]"),
-		constant("math.tau", 2*math.Pi),
-		constant("sys.float_info.max", math.MaxFloat64),
-		constant("sys.float_info.min", 0x1p-1022),
-		constant("sys.float_info.epsilon", 0x1p-52),
 	}
 }
 
@@ -80,7 +65,7 @@ func lazySlice(c *call) *value {
 // maxRow is the longest tuple that itertools makes.
 const maxRow = 8
 
-// row gives the items at r places: as a tuple if r is known, else as a list.
+// row gives the items at r places: as a tuple if r is known, else as one of any length.
 func row(c *call) *value {
 	picked := c.Walk(c.Args[1], func(_, place *value) *value { return c.Index(c.Args[0], place) })
 	if r, known := c.Args[2].ConstInt(); known && 0 <= r && r <= maxRow {
@@ -92,7 +77,7 @@ func row(c *call) *value {
 func cartesian(c *call) *value {
 	repeat, known := c.Args[1].ConstInt()
 	if !known || repeat > maxRow {
-		c.Errorf("not-constant", "write the loops out", "repeat must be a literal of at most %d", maxRow)
+		return c.CallBuiltin("itertools._product", c.Args...)
 	}
 	c.Expect(c.Bool(repeat >= 0), "ValueError", "repeat is negative")
 	var lists []*value
