@@ -47,8 +47,12 @@ func describeEdits(reply string) string {
 
 // edited applies edits in their order. One that quotes nothing adds its lines at the top.
 func edited(source string, edits []edit) (string, error) {
+	const maxLines = 5000
 	lines := codeLines(source)
 	for i, e := range edits {
+		if len(lines) > maxLines {
+			return "", fmt.Errorf("the program grows to over %d lines", maxLines)
+		}
 		if len(e.old) == 0 {
 			lines = slices.Concat(e.new, lines)
 			continue
@@ -57,7 +61,10 @@ func edited(source string, edits []edit) (string, error) {
 		if len(places) == 0 {
 			places = e.places(lines, func(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) })
 		}
-		switch {
+		switch text, part := strings.Join(lines, "\n"), strings.Join(e.old, "\n"); {
+		case len(places) == 0 && strings.Count(text, part) == 1: // it quotes only a part of a line
+			lines = codeLines(strings.Replace(text, part, strings.Join(e.new, "\n"), 1))
+			continue
 		case len(places) == 0:
 			return "", fmt.Errorf("the SEARCH part of edit %d is not in the program, as whole lines: %s", i+1, oneLine(e.stray(lines), 120))
 		case len(places) > 1:

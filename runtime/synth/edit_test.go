@@ -16,18 +16,19 @@ func TestEditsAsModelsWriteThem(t *testing.T) {
 	const want = "def f(x):\n    y = 1\n    if x:\n        y = 1\n    x += 1\n    return x / y\n"
 	plain := replacing("    return x * y\n", "    x += 1\n    return x / y\n")
 	for name, reply := range map[string]string{
-		"plain":         "Divide.\n" + plain,
-		"in a fence":    "Divide.\n```python\n" + plain + "```\n",
-		"after drafts":  "<think>" + replacing("nothing\n", "") + "</think>Divide.\n" + plain,
-		"fences inside": "Divide.\n" + replacing("```python\n    return x * y\n```\n", "```python\n    x += 1\n    return x / y\n```\n"),
-		"unindented":    "Divide.\n" + replacing("return x  * y \n", "x += 1\nreturn x / y\n"),
-		"in two steps":  "Divide.\n" + replacing("    return x * y\n", "    return x / y\n") + "\nAnd:\n" + replacing("        y = 1\n", "        y = 1\n    x += 1\n"),
+		"plain":          "Divide.\n" + plain,
+		"in a fence":     "Divide.\n```python\n" + plain + "```\n",
+		"after drafts":   "<think>" + replacing("nothing\n", "") + "</think>Divide.\n" + plain,
+		"fences inside":  "Divide.\n" + replacing("```python\n    return x * y\n```\n", "```python\n    x += 1\n    return x / y\n```\n"),
+		"unindented":     "Divide.\n" + replacing("return x  * y \n", "x += 1\nreturn x / y\n"),
+		"part of a line": "Divide.\n" + replacing("return x *\n", "x += 1\n    return x /\n"),
+		"in two steps":   "Divide.\n" + replacing("    return x * y\n", "    return x / y\n") + "\nAnd:\n" + replacing("        y = 1\n", "        y = 1\n    x += 1\n"),
 	} {
 		if got, err := edited(source, editsIn(reply)); got != want || describeEdits(reply) != "Divide." {
 			t.Errorf("%s: %v, %q and\n%s", name, err, describeEdits(reply), got)
 		}
 	}
-	for old, want := range map[string]string{"y = 1\n": "fits 2 places", "    if x:\n        z = 2\n": "as whole lines: z = 2", "x * y\n": "as whole lines"} {
+	for old, want := range map[string]string{"y = 1\n": "fits 2 places", "    if x:\n        z = 2\n": "as whole lines: z = 2", "= 1\n": "as whole lines"} {
 		if _, err := edited(source, editsIn(replacing(old, ""))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", old, err)
 		}

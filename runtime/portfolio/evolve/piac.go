@@ -41,7 +41,9 @@ func (s *piac) propose(bool) *proposal {
 	case pairDistant:
 		return s.withReflection(newProposal("cross", synth.Cross, "cross", distantPair(&s.random, s.members)...))
 	}
-	return s.withReflection(newProposal("complement", synth.Cross, "piac-complement", complementaryPair(&s.random, s.members)...))
+	p := newProposal("complement", synth.Cross, "piac-complement", complementaryPair(&s.random, s.members)...)
+	p.edits = true
+	return s.withReflection(p)
 }
 
 // withReflection has the model look at the parents and at a sample of past moves before it writes.
