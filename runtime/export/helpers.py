@@ -129,8 +129,13 @@ def _member(name: str, origin: str, load: Callable[[], Any]) -> Any:
 
 
 def _as_form(value: Any, form: Any) -> Any:
-    """Copies a result into the form that the task is written for: a constructor, a tuple of forms, or None."""
-    if value is None or form is None:
+    """Copies a result into the form that the task is written for: a constructor, a tuple of forms, or None.
+
+    One that cannot take that form goes as it is.
+    """
+    if form is None or isinstance(value, (dict, str)) or not np.iterable(value):
+        return copy.deepcopy(value)
+    if isinstance(form, tuple) and isinstance(value, tuple) and len(value) != len(form):
         return copy.deepcopy(value)
     if isinstance(form, tuple):
         return tuple(_as_form(item, inner) for item, inner in zip(value, form, strict=True))

@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
 	"strings"
 
+	"geak/runtime/problem"
 	"geak/runtime/problem/files"
 )
 
@@ -18,6 +21,8 @@ const blanks = " \t\r\n"
 type object struct {
 	text    string
 	entries map[string]entry
+	name    string // of its instance, unless it states one
+	checked bool   // the text is known to be JSON
 }
 
 type entry struct {
@@ -27,17 +32,64 @@ type entry struct {
 
 func readObject(text string) (*object, error) {
 	o := &object{text: text, entries: map[string]entry{}}
-	if err := o.outline(); err != nil {
+	if err := o.outline(0); err != nil {
 		return nil, cmp.Or(o.checkSyntax(), err)
 	}
 	return o, nil
 }
 
-func (o *object) outline() error {
-	if !strings.HasPrefix(strings.TrimLeft(o.text, blanks), "{") {
-		return o.errorAt(0, "an instance is one JSON object")
+// readObjects gives the items of a list, the values of an object that holds nothing but objects, or else
+// that object itself.
+func readObjects(text string) (objects []*object, err error) {
+	whole, names, offsets := &object{text: text}, map[int]string{}, []int(nil)
+	if open := skipBlanks(text, 0); strings.HasPrefix(text[open:], "[") {
+		for start := range items(text, open) {
+			offsets = append(offsets, start)
+		}
+	} else if whole, err = readObject(text); err != nil {
+		return nil, err
 	}
-	for start, end := range items(o.text, strings.IndexByte(o.text, '{')) {
+	for key, e := range whole.entries {
+		if !strings.HasPrefix(e.raw, "{") {
+			return []*object{whole}, nil
+		}
+		names[e.offset], offsets = key, append(offsets, e.offset)
+	}
+	if err := whole.checkSyntax(); err != nil || offsets == nil {
+		return []*object{whole}, err
+	} else if len(offsets) > files.MaxInstances {
+		return nil, files.Errorf(0, "a file is limited to %d instances", files.MaxInstances)
+	}
+	for _, offset := range slices.Sorted(slices.Values(offsets)) {
+		o := &object{text: text, entries: map[string]entry{}, name: names[offset], checked: true}
+		if err := o.outline(offset); err != nil {
+			return nil, err
+		}
+		objects = append(objects, o)
+	}
+	return objects, nil
+}
+
+func skipBlanks(text string, at int) int { return len(text) - len(strings.TrimLeft(text[at:], blanks)) }
+
+// respell gives the keys that stand for fields those fields' own names.
+func (o *object) respell(fields []problem.Field) {
+	for _, f := range fields {
+		if _, given := o.entries[f.Name]; !given {
+			keys := slices.Collect(maps.Keys(o.entries))
+			if i := keyFor(f.Name, keys, fields); i >= 0 {
+				o.entries[f.Name] = o.entries[keys[i]]
+			}
+		}
+	}
+}
+
+// outline finds the entries of the object that starts at a place.
+func (o *object) outline(at int) error {
+	if at = skipBlanks(o.text, at); !strings.HasPrefix(o.text[at:], "{") {
+		return o.errorAt(at, "an instance is one JSON object")
+	}
+	for start, end := range items(o.text, at) {
 		member := strings.TrimLeft(o.text[start:end], blanks)
 		length := min(closingQuote(member, 0)+1, len(member))
 		var key string
@@ -54,6 +106,9 @@ func (o *object) outline() error {
 }
 
 func (o *object) checkSyntax() error {
+	if o.checked {
+		return nil
+	}
 	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(o.text), &struct{}{})); ok {
 		return o.errorAt(max(int(fault.Offset)-1, 0), "not JSON: %v", fault)
 	}

@@ -3,7 +3,6 @@ package custom
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -39,37 +38,46 @@ func (Format) Claims(path string) bool {
 	return files.Ext(path) == ".json" && !strings.HasSuffix(path, ".solution.json")
 }
 
-// Read implements load.Format.
-func (f Format) Read(path, fragment string) ([]problem.Instance, error) {
-	if fragment != "" {
-		return nil, errors.New("a JSON file holds one instance: leave out #" + fragment)
-	}
+// Read implements load.Format. A file holds one instance, a list of them, or an object of them by name.
+func (f Format) Read(path, _ string) (instances []problem.Instance, err error) {
 	text, err := files.ReadText(path, files.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
-	object, err := readObject(text)
+	objects, err := readObjects(text)
 	if err != nil {
 		return nil, err
 	}
-	if f.Problem == nil && f.Document == "" {
-		if d := object.standard(f.Kind); d != nil {
-			return object.standardInstance(d, files.Stem(path))
+	for i, object := range objects {
+		inst, err := f.instance(object, filepath.Dir(path))
+		if err != nil && len(objects) > 1 {
+			err = fmt.Errorf("instance %d: %w", i+1, err)
 		}
-		if f.Document, err = object.document(filepath.Dir(path)); err != nil {
-			return nil, cmp.Or(object.checkSyntax(), err)
+		if err != nil {
+			return nil, err
+		}
+		instances = append(instances, inst)
+	}
+	return instances, nil
+}
+
+func (f Format) instance(o *object, folder string) (inst problem.Instance, err error) {
+	if f.Problem == nil && f.Document == "" {
+		if d := o.standard(f.Kind); d != nil {
+			return o.standardInstance(d)
+		}
+		if f.Document, err = o.document(folder); err != nil {
+			return nil, cmp.Or(o.checkSyntax(), err)
 		}
 	}
 	p, err := f.problem()
 	if err != nil {
 		return nil, err
 	}
-	inst, err := p.instance(object, files.Stem(path))
-	if err != nil {
-		return nil, err
+	if inst, err = p.instance(o); err == nil {
+		Of(inst).print = f.Print
 	}
-	Of(inst).print = f.Print
-	return []problem.Instance{inst}, nil
+	return inst, err
 }
 
 func (f Format) problem() (*Problem, error) {
@@ -94,7 +102,7 @@ func (f Format) Generator(kind string) (*problem.Generator, error) {
 	case err != nil || !strings.EqualFold(kind, p.Kind):
 		return nil, err
 	case p.Generator == nil:
-		return nil, fmt.Errorf("problem %s has no generate(size), so it has no SPECs: give instances as JSON files", p.Kind)
+		return nil, fmt.Errorf("problem %s has no generate(size), so it has no SPECs: give instances as files", p.Kind)
 	}
 	generator := *p.Generator
 	generator.Draw = func(random *rng.Stream, distribution string, size [2]int) (problem.Instance, error) {
@@ -113,7 +121,8 @@ func (p *Problem) Instance(text string) (problem.Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.instance(object, p.Kind)
+	object.name = p.Kind
+	return p.instance(object)
 }
 
 // document is the path of the problem's document that an instance in a folder names.
@@ -156,6 +165,7 @@ func sizeError(name string, size float64) error {
 
 // read gives the instance that holds an object's data.
 func (p *Problem) read(o *object) (problem.Instance, error) {
+	o.respell(p.data)
 	if err := p.checkSize(o); err != nil {
 		return nil, err
 	}
@@ -178,24 +188,24 @@ func (p *Problem) read(o *object) (problem.Instance, error) {
 }
 
 // instance is read, with the name and the best known cost.
-func (p *Problem) instance(o *object, name string) (problem.Instance, error) {
+func (p *Problem) instance(o *object) (problem.Instance, error) {
 	inst, err := p.read(o)
 	if err != nil {
 		return nil, err
 	}
-	if err := o.label(inst, name); err != nil {
+	if err := o.label(inst); err != nil {
 		return nil, err
 	}
 	return inst, Of(inst).setBound()
 }
 
 // label gives an instance the name and the best known cost that an object states.
-func (o *object) label(inst problem.Instance, name string) error {
+func (o *object) label(inst problem.Instance) error {
 	var stated string
 	if e, given := o.entries[nameKey]; given && json.Unmarshal([]byte(e.raw), &stated) != nil {
 		return o.errorAt(e.offset, "%s must be a string", nameKey)
 	}
-	inst.SetName(cmp.Or(stated, name))
+	inst.SetName(cmp.Or(stated, o.name))
 	var best *float64
 	if e, given := o.entries[bestKnownKey]; given && json.Unmarshal([]byte(e.raw), &best) != nil {
 		return o.errorAt(e.offset, "%s must be a number", bestKnownKey)

@@ -73,14 +73,14 @@ func (o *object) standard(kind string) *problem.Domain {
 }
 
 // standardInstance reads the fields that an object has of a standard problem's.
-func (o *object) standardInstance(d *problem.Domain, name string) ([]problem.Instance, error) {
+func (o *object) standardInstance(d *problem.Domain) (problem.Instance, error) {
 	if own := Standard(d.Kind); own != nil {
-		inst, err := own.instance(o, name)
-		return []problem.Instance{inst}, err
+		return own.instance(o)
 	}
 	if err := o.checkSyntax(); err != nil {
 		return nil, err
 	}
+	o.respell(d.Fields)
 	values := map[string]problem.Value{}
 	for _, f := range d.Fields {
 		if e, given := o.entries[f.Name]; given {
@@ -96,5 +96,5 @@ func (o *object) standardInstance(d *problem.Domain, name string) ([]problem.Ins
 	if err != nil {
 		return nil, err
 	}
-	return []problem.Instance{inst}, o.label(inst, name)
+	return inst, o.label(inst)
 }

@@ -106,7 +106,8 @@ type Options struct {
 	Distances Distances
 	Capacity  float64 // of a vehicle
 	Vehicles  int
-	Matrix    string // a file of the distances between the stops of a table
+	Matrix    string  // a file of the distances between the stops of a table
+	First     *Format // reads, before any registered one, a file that it finds Declared
 }
 
 // Distances says how Euclidean distances are rounded.
@@ -146,8 +147,16 @@ func (o Options) Parse(name, text string) (*File, error) {
 	return file, nil
 }
 
+// Reads reports whether a problem has a registered format.
+func Reads(kind string) bool {
+	return slices.ContainsFunc(formats, func(f Format) bool { return slices.Contains(f.Kinds, kind) })
+}
+
 // bestFormat goes by the fit, then by the problem that is asked for, then by the extension.
 func bestFormat(src *Source) (best *Format) {
+	if src.First != nil && src.First.Fits(src) == Declared {
+		return src.First
+	}
 	most := 0
 	for i := range formats {
 		f := &formats[i]

@@ -71,6 +71,14 @@ type Generating interface {
 	Generator(kind string) (*problem.Generator, error)
 }
 
+// Fielded is a Format for a problem whose fields go by their names, in other kinds of file too. Its Read is
+// always asked for all of a file's instances, and may leave them unnamed.
+type Fielded interface {
+	// Fields gives the reader of those files, or nil. If no other reader knows the problem, advice says what
+	// its files are.
+	Fields() (reader *files.Format, advice string)
+}
+
 // Error says why an argument or a file was refused.
 type Error struct {
 	Path string
@@ -143,6 +151,9 @@ func (l *loader) argument(arg string) {
 	}
 	if i := slices.IndexFunc(instances, l.unwanted); i >= 0 {
 		err = fmt.Errorf("this is a %s instance, where %s is needed", instances[i].Kind(), strings.Join(l.Kinds, " or "))
+		if _, advice := l.fields(); advice != "" {
+			err = fmt.Errorf("%w; %s", err, advice)
+		}
 	}
 	l.keep(arg, instances, err)
 }
@@ -208,23 +219,70 @@ func (l *loader) format(path string) Format {
 	return nil
 }
 
-func (l *loader) file(path, fragment string) ([]problem.Instance, error) {
-	if format := l.format(path); format != nil {
-		instances, err := format.Read(path, fragment)
-		for _, inst := range instances {
-			if b, ok := inst.(interface{ Bounded() bool }); ok && err == nil {
-				if _, known := inst.BestKnown(); !known || b.Bounded() {
-					setFromTable(inst)
-				}
+func (l *loader) fields() (reader *files.Format, advice string) {
+	for _, format := range l.Formats {
+		if fielded, ok := format.(Fielded); ok {
+			return fielded.Fields()
+		}
+	}
+	return nil, ""
+}
+
+func (l *loader) claimed(format Format, path, fragment string) ([]problem.Instance, error) {
+	if _, fielded := format.(Fielded); !fielded {
+		return format.Read(path, fragment)
+	}
+	instances, err := format.Read(path, "")
+	if err != nil {
+		return nil, err
+	}
+	for i, inst := range instances {
+		nameByFile(path, instances, i)
+		if b, ok := inst.(interface{ Bounded() bool }); ok {
+			if _, known := inst.BestKnown(); !known || b.Bounded() {
+				setFromTable(inst)
 			}
 		}
-		return instances, err
+	}
+	return pick(instances, fragment)
+}
+
+// nameByFile names the i-th of a file's instances, unless the file has.
+func nameByFile(path string, instances []problem.Instance, i int) {
+	if inst := instances[i]; inst.Name() == "" && len(instances) > 1 {
+		inst.SetName(fmt.Sprintf("%s#%d", files.Stem(path), i+1))
+	} else if inst.Name() == "" {
+		inst.SetName(files.Stem(path))
+	}
+}
+
+// parse gives a file to the reader that it fits. Another problem's reader would only mislead about a file of
+// a problem that has none.
+func (l *loader) parse(path, text string) (*files.File, error) {
+	first, advice := l.fields()
+	opts := files.Options{Kinds: l.Kinds, Distances: l.Distances, Capacity: l.Capacity, Vehicles: l.Vehicles, Matrix: l.Matrix, First: first}
+	file, err := opts.Parse(path, text)
+	if err == nil || advice == "" || len(l.Kinds) != 1 {
+		return file, err
+	}
+	if errors.Is(err, files.ErrUnknownFormat) {
+		return nil, fmt.Errorf("%w; %s", err, advice)
+	}
+	if src, unopened := opts.Open(path, text); unopened == nil && first.Fits(src) != files.Declared {
+		err = &files.Error{Message: advice, Foreign: true}
+	}
+	return nil, err
+}
+
+func (l *loader) file(path, fragment string) ([]problem.Instance, error) {
+	if format := l.format(path); format != nil {
+		return l.claimed(format, path, fragment)
 	}
 	text, err := files.ReadText(path, files.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
-	file, err := files.Options{Kinds: l.Kinds, Distances: l.Distances, Capacity: l.Capacity, Vehicles: l.Vehicles, Matrix: l.Matrix}.Parse(path, text)
+	file, err := l.parse(path, text)
 	if err != nil {
 		return nil, err
 	}
@@ -232,11 +290,7 @@ func (l *loader) file(path, fragment string) ([]problem.Instance, error) {
 		l.note(path, note.Line, note.Message)
 	}
 	for i, inst := range file.Instances {
-		if inst.Name() == "" && len(file.Instances) > 1 {
-			inst.SetName(fmt.Sprintf("%s#%d", files.Stem(path), i+1))
-		} else if inst.Name() == "" {
-			inst.SetName(files.Stem(path))
-		}
+		nameByFile(path, file.Instances, i)
 		if c, ok := inst.(Checkable); ok && c.Unsolvable() != "" && !l.FixedEdges {
 			return nil, errors.New(c.Unsolvable())
 		} else if ok && c.Unsolvable() != "" {
