@@ -21,6 +21,7 @@ const (
 	Mutate Kind = "mutate" // a structural change to Parents[0]
 	Cross  Kind = "cross"  // Parents[0], the better one, recombined with the others
 	Tune   Kind = "tune"   // Parents[0] with other constants
+	Extend Kind = "extend" // Parents[0] with one more part, which is that of another parent if there is one
 	Prune  Kind = "prune"  // Parents[0] with a part left out
 	Text   Kind = "text"   // prose or a document, such as a reflection or a topology
 )

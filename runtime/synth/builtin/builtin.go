@@ -180,6 +180,8 @@ func (s search) draw(kind synth.Kind, parents []*program, starter *program) *pro
 		return s.tune(parents[0])
 	case kind == synth.Prune:
 		return s.prune(parents[0])
+	case kind == synth.Extend:
+		return s.extend(parents[0], parents[len(parents)-1])
 	case kind == synth.Cross && len(parents) > 1:
 		return s.cross(parents[0], parents[1+s.Random.IntN(len(parents)-1)])
 	default:
@@ -232,6 +234,19 @@ func (s search) prune(parent *program) *program {
 		return nil
 	}
 	return s.edited(parent, func(p *program) string { return now(s.formulas().Prune(p.def)) })
+}
+
+// extend takes the new part from donor, unless that is the parent itself.
+func (s search) extend(parent, donor *program) *program {
+	switch {
+	case parent.tree != nil && donor.tree != nil:
+		return s.beside(parent, s.write(s.Extend(parent.tree, donor.tree)))
+	case parent != donor:
+		return s.cross(parent, donor)
+	case s.probe == nil:
+		return s.mutate(parent)
+	}
+	return s.edited(parent, func(p *program) string { return now(s.formulas().Extend(p.def)) })
 }
 
 func (s search) mutate(parent *program) *program {

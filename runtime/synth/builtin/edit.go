@@ -85,7 +85,7 @@ func (s search) nudgeConstants(p *program) string {
 		old, whole := brief(e), e.Kind == syntax.Int
 		value := grammar.Nudge(grammar.Value(e), whole, s.Random)
 		if !whole && s.Random.IntN(5) == 0 { // a threshold may need a third digit
-			value, _ = strconv.ParseFloat(fmt.Sprintf("%.2e", e.Float*(1+float64(0.04*s.Random.Normal()))), 64)
+			value = threeDigits(e.Float * (1 + float64(0.04*s.Random.Normal())))
 		}
 		*e = *grammar.Literal(value, whole)
 		changes = append(changes, old+" to "+brief(e))

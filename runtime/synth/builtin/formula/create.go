@@ -25,7 +25,7 @@ func (d Designer) Create(taken grammar.Names) (body []*syntax.Stmt) {
 				return t
 			}
 			name := grammar.Variable(taken.Fresh(scoreName))
-			body = append(body, &syntax.Stmt{Kind: syntax.Assign, Targets: []*syntax.Expr{name}, Value: t.e})
+			body = append(body, &syntax.Stmt{Kind: syntax.Assign, Targets: []*syntax.Expr{name}, Value: t.e.Clone()})
 			return term{name, t.value}
 		}
 		item := d.resultLike(like, keep)
@@ -40,7 +40,7 @@ func (d Designer) Create(taken grammar.Names) (body []*syntax.Stmt) {
 	case 1:
 		result = result.Args[0]
 	}
-	return append(body, &syntax.Stmt{Kind: syntax.Return, Value: result})
+	return append(body, &syntax.Stmt{Kind: syntax.Return, Value: result.Clone()})
 }
 
 func (d Designer) resultLike(like *value, keep func(term) term) term {

@@ -19,11 +19,12 @@ type Designer struct {
 	Factor func(axes int) string
 
 	atoms     []atom
-	plain     bool // terms get no constants
-	local     bool // the atoms include a loop's variables, which the library lacks
-	nested    bool // the term is part of one that is being grown
-	attempted *int // terms, within the one that is being grown
-	depth     int  // of the reductions and gathers that are being drawn
+	plain     bool     // terms get no constants
+	local     bool     // the atoms include a loop's variables, which the library lacks
+	nested    bool     // the term is part of one that is being grown
+	attempted *int     // terms, within the one that is being grown
+	computed  *float64 // if not nil, it counts the numbers of the terms that are drawn
+	depth     int      // of the reductions and gathers that are being drawn
 }
 
 // option is one way to make a term, and how often it is taken.
@@ -66,7 +67,7 @@ func (d Designer) around(median, deviation float64) float64 {
 // fresh draws a term with some axes, most often a small one.
 func (d Designer) fresh(axes string) term {
 	if !d.local && d.isListed(axes) && d.chance(0.6) {
-		return d.listed(axes)
+		return d.listed(d.library(axes))
 	}
 	d.nested = true
 	return d.grow(axes, []int{0, 0, 0, 1, 1, 1, 1, 2, 2, 3}[d.Random.IntN(10)])
@@ -81,6 +82,9 @@ func (d Designer) grow(axes string, operators int) term {
 	for range attempts {
 		if *d.attempted++; *d.attempted > allAttempts {
 			break
+		}
+		if d.computed != nil {
+			*d.computed += float64(d.elements(axes) * float64(len(d.origins)))
 		}
 		var t term
 		switch first := d.Random.IntN(max(operators, 1)); {
@@ -107,7 +111,6 @@ func (d Designer) basic(axes string) term {
 		switch {
 		case a.axes == axes:
 			direct += a.weight
-			options = append(options, d.way(a.weight, "A", a.term))
 		case len(axes) == 2 && a.axes == axes[1:]+axes[:1]:
 			options = append(options, d.way(0.3*a.weight, "A.T", a.term))
 		case len(a.axes) == len(axes)+1 && (strings.HasPrefix(a.axes, axes) || strings.HasSuffix(a.axes, axes)):
@@ -117,6 +120,10 @@ func (d Designer) basic(axes string) term {
 			wider[a.axes] += a.weight
 		}
 	}
+	options = append(options, option{direct, func() term {
+		a, _ := grammar.Pick(d.Random, d.atoms, func(a atom) float64 { return when(a.axes == axes, a.weight) })
+		return a.term
+	}})
 	const deepest = 3
 	if d.depth++; d.depth > deepest || d.plain && d.depth == deepest && direct > 0 {
 		return d.choose(options...)

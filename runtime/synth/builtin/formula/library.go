@@ -13,12 +13,12 @@ import (
 // Drawing from this list reaches a rare term as often as one that growth finds in a dozen forms.
 func (p *Probe) library(axes string) []term {
 	terms, _ := p.libraries.Get(axes, func() ([]term, error) {
-		const fewest, most, numbers = 400, 3000, 3e7
-		d := Designer{Probe: p, Random: new(rng.New(1)), plain: true}
+		const fewest, most, numbers = 400, 2000, 4e7
+		d := Designer{Probe: p, Random: new(rng.New(1)), plain: true, computed: new(0.0)}
 		d.atoms = slices.DeleteFunc(slices.Clone(p.atoms), func(a atom) bool { return a.weight <= 0.1 && a.indexes == "" })
 		var terms []term
 		place := map[uint64]int{}
-		for range min(most, max(fewest, int(numbers/p.largest)/len(p.origins))) {
+		for drawn := 0; drawn < fewest || drawn < most && *d.computed < numbers; drawn++ {
 			t := d.grow(axes, []int{0, 0, 1, 1, 1, 2}[d.Random.IntN(6)])
 			if t.value == nil {
 				continue
@@ -78,10 +78,20 @@ func (p *Probe) isListed(axes string) bool {
 	return len(axes) < 2 && slices.ContainsFunc(p.results, func(v *value) bool { return v.axes == axes || v.kind == whole && axes != "" })
 }
 
-// listed draws a term from the library, more often a short one.
-func (d Designer) listed(axes string) term {
-	const flat = 40 // about so many of the first are equally likely
+// short draws a term of one or two operators.
+func (d Designer) short(axes string) term {
+	const shortest = 120
+	if d.local || !d.isListed(axes) {
+		d.nested = true
+		return d.grow(axes, d.Random.IntN(2))
+	}
 	terms := d.library(axes)
+	return d.listed(terms[:min(len(terms), shortest)])
+}
+
+// listed draws one of a library's terms, more often a short one.
+func (d Designer) listed(terms []term) term {
+	const flat = 40 // about so many of the first are equally likely
 	if len(terms) == 0 {
 		return term{}
 	}

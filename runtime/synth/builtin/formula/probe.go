@@ -156,8 +156,8 @@ func (p *Probe) learn(calls [][]problem.Value, inputs, results []view) {
 		v.indexes, v.counts, v.fixed = p.indexedBy(v), p.countedBy(v), p.isFixed(v)
 		p.largest = max(p.largest, p.elements(v.axes))
 	}
-	const fewestCalls, sampleNumbers, cacheNumbers = 6, 24_000, 8_000_000
-	p.thin(values, max(fewestCalls, int(sampleNumbers/p.largest)))
+	const fewestCalls, mostCalls, sampleNumbers, cacheNumbers = 6, 48, 12_000, 4_000_000
+	p.thin(values, min(mostCalls, max(fewestCalls, int(sampleNumbers/p.largest))))
 	p.libraries = eval.NewCache[string, []term](maxViews)
 	p.known = eval.NewCache[uint64, *value](min(4096, 16+int(cacheNumbers/p.largest)/len(p.origins)))
 	for i, v := range values {

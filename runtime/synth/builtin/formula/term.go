@@ -41,7 +41,8 @@ func parsed(text string) *syntax.Expr {
 	return e
 }
 
-// fill puts terms in the places that a template calls A, B, C and so on.
+// fill puts terms in the places that a template calls A, B, C and so on. The result shares their syntax, so
+// only a clone may go into a program.
 func (p *Probe) fill(template string, args ...term) term {
 	in := scope{}
 	for i, arg := range args {
@@ -54,7 +55,7 @@ func (p *Probe) fill(template string, args ...term) term {
 	v := evaluator{Probe: p, scope: in}.evaluate(e)
 	e.Walk(func(part *syntax.Expr) bool {
 		if arg, isPlace := in[part.Text]; isPlace && part.Kind == syntax.Name {
-			*part = *arg.e.Clone()
+			*part = *arg.e
 			return false
 		}
 		return true

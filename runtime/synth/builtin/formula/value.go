@@ -145,9 +145,12 @@ func (p *Probe) derive(name string, v value, fill func(call int, out []float64),
 		return nil
 	}
 	made, _ := p.known.Get(v.key, func() (*value, error) {
-		for call := range p.origins {
+		v, room := v, make([]float64, int(math.Round(numbers*float64(len(p.origins)))))
+		v.calls = make([][]float64, len(p.origins))
+		for call := range v.calls {
 			dims := p.dims(v.axes, call)
-			v.calls = append(v.calls, make([]float64, dims[0]*dims[1]*dims[2]))
+			size := dims[0] * dims[1] * dims[2]
+			v.calls[call], room = room[:size:size], room[size:]
 			fill(call, v.calls[call])
 		}
 		return v.measure(), nil

@@ -1,7 +1,9 @@
 package formula
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"geak/lang/syntax"
 	"geak/runtime/synth/builtin/grammar"
@@ -39,6 +41,34 @@ func (d Designer) Mutate(def *syntax.Stmt) *syntax.Expr {
 		}},
 		option{1 + 4*long, func() term { return d.part(at) }},
 		option{when(d.Factor != nil, 5), func() term { return d.fromBlocks(x) }},
+	))
+}
+
+// Extend joins one quantity, most often a whole formula, with a short term in the plainest ways. A rule that lacks
+// one argument is then a few dozen draws from having it. It returns the new expression, or nil.
+func (d Designer) Extend(def *syntax.Stmt) *syntax.Expr {
+	at, found := d.pickSite(d.read(def).sites, 0.6)
+	if !found {
+		return nil
+	}
+	d.enter(at.scope)
+	used := grammar.NamesIn(def.Body)
+	a, found := grammar.Pick(d.Random, d.atoms, func(a atom) float64 {
+		names := grammar.NamesIn([]*syntax.Stmt{{Kind: syntax.Eval, Value: a.e}})
+		maps.DeleteFunc(names, func(name string, _ bool) bool { return used[name] || name == "np" || name == "len" })
+		return when(strings.HasSuffix(at.axes, a.axes) && (a.axes != "" || at.axes == "" || at.e != at.within), a.weight*(1+when(len(names) > 0, 3)))
+	})
+	x, t := at.term, a.term
+	if !found || d.chance(0.5) {
+		t = d.short(x.axes)
+	}
+	if t.value == nil {
+		return nil
+	}
+	positive := when(t.low >= 0, 1)
+	return at.replace(d.choose(
+		d.way(0.3+positive, "A * B", x, t), option{1.3 * positive, func() term { return d.fill("A / B", x, d.divisor(t)) }},
+		option{0.8, func() term { return d.modulated(x, t) }}, option{1.5, func() term { return d.extended(x, t) }},
 	))
 }
 
@@ -101,7 +131,7 @@ func (s site) replace(t term) *syntax.Expr {
 	if grown := nodes(t.e) - nodes(s.e); grown > 0 && nodes(s.within)+grown > maxNodes {
 		return nil
 	}
-	*s.e = *t.e
+	*s.e = *t.e.Clone()
 	return s.e
 }
 
@@ -188,7 +218,7 @@ func (d Designer) extendOpaque(at site) *syntax.Expr {
 		option{2, func() term { return d.modulated(x, t) }}, option{when(d.Factor != nil, 3), func() term { return d.fromBlocks(x) }},
 		d.way(when(at.e.Kind == syntax.Name, 1), "A + C * np.std(A) * B", x, t, weight),
 		d.way(when(at.e.Kind == syntax.Name, 1), "A - C * np.std(A) * B", x, t, weight),
-	).e)
+	).e).Clone()
 	return at.e
 }
 

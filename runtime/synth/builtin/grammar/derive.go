@@ -13,7 +13,7 @@ import (
 func (g *Grammar) Derive(sort Sort, code Code) *Tree {
 	r := reader{g: g, values: map[string]*syntax.Expr{}, known: map[question]*Tree{}}
 	t, _ := r.statements(sort, r.withoutVariables(syntax.Clone(withoutText(code.Body))))
-	if t == nil || !t.sound() {
+	if t == nil || !t.sound(mostBulk) {
 		return nil
 	}
 	again := g.Code(t, Names{})
@@ -140,7 +140,7 @@ func (m match) filling(h hole, e *syntax.Expr) *Tree {
 	if h.sort != "" {
 		return m.reader.expression(h.sort, e)
 	}
-	if e.Kind != Literal(0, h.span.whole).Kind || Value(e) < h.span.low || Value(e) > h.span.high {
+	if span := h.span.widened(); e.Kind != Literal(0, span.whole).Kind || Value(e) < span.low || Value(e) > span.high {
 		return nil
 	}
 	return newNumber(Value(e))

@@ -19,12 +19,20 @@ type Designer struct {
 	Random  *rng.Stream
 	// Traits are the wanted choices on design axes. Blocks that stand for them are drawn far more often.
 	Traits map[string]string
+
+	bold bool // numbers are drawn from the upper part of their ranges
+}
+
+// boldly makes a new part count for enough that a noisy test can tell what it is worth.
+func (d Designer) boldly() Designer {
+	d.bold = true
+	return d
 }
 
 // Generate draws a tree of a sort that the grammar has.
 func (d Designer) Generate(sort Sort) *Tree {
 	for range attempts {
-		if t := d.share(d.grow(sort, maxHeight), nil); t.sound() {
+		if t := d.share(d.grow(sort, maxHeight), nil); t.sound(1) {
 			return t
 		}
 	}
@@ -51,7 +59,11 @@ func (d Designer) fill(b *Block, height int, kept []*Tree) *Tree {
 		fits := slices.IndexFunc(kept, func(t *Tree) bool { return t.block != nil && t.block.Sort == h.sort })
 		switch {
 		case h.sort == "":
-			args[i] = newNumber(h.span.draw(d.Random))
+			value := h.span.draw(d.Random)
+			if d.bold {
+				value = max(value, h.span.draw(d.Random), h.span.draw(d.Random))
+			}
+			args[i] = newNumber(value)
 		case fits >= 0:
 			args[i] = kept[fits]
 			kept = slices.Delete(kept, fits, fits+1)

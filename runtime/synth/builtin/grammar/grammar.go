@@ -49,6 +49,14 @@ type hole struct {
 	span span
 }
 
+func (h hole) takes(t *Tree) bool {
+	if t.block != nil {
+		return t.block.Sort == h.sort
+	}
+	span := h.span.widened()
+	return h.sort == "" && span.fit(t.number) == t.number
+}
+
 // Grammar is the blocks that serve one slot.
 type Grammar struct {
 	blocks   map[Sort][]*Block

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,9 +49,9 @@ func TestEveryTreeIsDerivedFromItsText(t *testing.T) {
 			if again, text := reread(t, d.Grammar, tree); again == nil || again.key != tree.key {
 				t.Fatalf("%s: the tree %s is lost in\n%s", files, tree.key, text)
 			}
-			children := []*Tree{d.Mutate(tree), d.Cross(tree, d.Generate("Program")), d.Tune(tree), d.Mutate(tree), d.Generate("Program")}
+			children := []*Tree{d.Mutate(tree), d.Cross(tree, d.Generate("Program")), d.Tune(tree), d.Extend(tree, tree), d.Prune(tree), d.Extend(tree, d.Generate("Program")), d.Generate("Program")}
 			if child := children[step%len(children)]; child != nil {
-				if !child.sound() || child.key == tree.key && step%len(children) < 4 {
+				if !child.sound(mostBulk) || child.key == tree.key && step%len(children) < 6 {
 					t.Fatalf("%s: step %d turns %s into %s", files, step, tree.key, child.key)
 				}
 				tree = child
@@ -83,6 +84,30 @@ func TestTuningKeepsTheStructure(t *testing.T) {
 		if tuned := d.Tune(tree); tuned == nil || tuned.form != tree.form {
 			t.Fatalf("%s is tuned to %+v", tree.key, tuned)
 		}
+	}
+}
+
+func TestScaledTreesLeaveTheirRangesAndAreStillDerived(t *testing.T) {
+	for _, files := range fileSets {
+		d := designer(t, files)
+		for _, factor := range []float64{1, 5, 1e-9, 1e9} {
+			tree := d.Generate("Program")
+			scaled := tree.Scaled(slices.Repeat([]float64{factor}, len(tree.Roles())))
+			if again, text := reread(t, d.Grammar, scaled); again == nil || again.key != scaled.key || factor == 1 && scaled.key != tree.key {
+				t.Fatalf("%s: times %v, %s becomes\n%s", files, factor, tree.key, text)
+			}
+		}
+	}
+}
+
+func TestPruningCanDropTheFirstTerm(t *testing.T) {
+	d := designer(t, fileSets[0])
+	const program = "def f():\n home = distance_matrix[destination_node, unvisited_nodes]\n" +
+		" total = 0.4 * home - distance_matrix[current_node, unvisited_nodes]\n" +
+		" remoteness = distance_matrix.mean(axis=1)\n total += 3.0 * remoteness[unvisited_nodes]\n return total\n"
+	tree := d.Grammar.Derive("Program", Code{Body: parsed(t, program)[0].Body})
+	if _, text := reread(t, d.Grammar, d.behead(tree)); strings.Contains(text, "home") || !strings.Contains(text, "total = 3.0 * remoteness") {
+		t.Errorf("it leaves\n%s", text)
 	}
 }
 

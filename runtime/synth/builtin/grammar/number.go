@@ -28,6 +28,24 @@ func (s span) draw(random *rng.Stream) float64 {
 
 func (s span) fit(value float64) float64 { return min(max(round(value, s.whole), s.low), s.high) }
 
+// around is the span of a number that may have been tuned beyond its own.
+func (s span) around(value float64) span {
+	if value < s.low || value > s.high {
+		return s.widened()
+	}
+	return s
+}
+
+// widened is as far as a number may go on the evidence of many trials. An int stays in its range, since it
+// often counts work or places.
+func (s span) widened() span {
+	const times = 8
+	if s.whole {
+		return s
+	}
+	return span{low: s.low / times, high: s.high * times}
+}
+
 // Nudge returns a positive number near value but not equal to it: mostly within a half, at times three times off.
 func Nudge(value float64, whole bool, random *rng.Stream) float64 {
 	rungs := 1 + random.IntN(4)

@@ -12,6 +12,8 @@ const (
 	maxCost = 12
 	// maxParts bounds a tree's distinct blocks, which keeps its program within a screen.
 	maxParts = 44
+	// mostBulk is how many times those bounds a tree may reach, by extensions that have each proved their worth.
+	mostBulk = 1.5
 )
 
 // Tree is a block with its holes filled, or a number. It never changes.
@@ -83,13 +85,18 @@ func (t *Tree) replace(part, by *Tree) *Tree {
 	})
 }
 
-// sound reports whether the tree is cheap, short, and adds nothing twice.
-func (t *Tree) sound() bool {
+// sound reports whether the tree is within a bulk, and adds nothing twice.
+func (t *Tree) sound(bulk float64) bool {
+	return t.bulk() <= bulk && !slices.ContainsFunc(t.parts(), (*Tree).repeats)
+}
+
+// bulk is the tree's cost or its length, whichever is the larger share of its bound.
+func (t *Tree) bulk() float64 {
 	parts, cost := t.parts(), 0.0
 	for _, part := range parts {
 		cost += part.block.cost
 	}
-	return cost <= maxCost && len(parts) <= maxParts && !slices.ContainsFunc(parts, (*Tree).repeats)
+	return max(cost/maxCost, float64(len(parts))/maxParts)
 }
 
 // repeats reports whether the tree extends one that already has the same addition, numbers aside.

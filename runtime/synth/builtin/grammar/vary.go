@@ -17,7 +17,7 @@ func (d Designer) Mutate(t *Tree) *Tree {
 func (d Designer) Tune(t *Tree) *Tree { return d.vary(t, []edit{{1, d.tune}}) }
 
 // Prune returns t without one of its terms, factors or steps, or nil if it has none to spare.
-func (d Designer) Prune(t *Tree) *Tree { return d.vary(t, []edit{{1, d.shorten}}) }
+func (d Designer) Prune(t *Tree) *Tree { return d.vary(t, []edit{{5, d.shorten}, {1, d.behead}}) }
 
 // Cross returns t with parts or constants of donor, or nil if that gives nothing new.
 func (d Designer) Cross(t, donor *Tree) *Tree {
@@ -32,14 +32,25 @@ func (d Designer) Cross(t, donor *Tree) *Tree {
 	return d.vary(t, []edit{{3, from(d.graft)}, {1, from(d.transplant)}, {2, from(d.blend)}})
 }
 
-func (d Designer) vary(t *Tree, edits []edit) *Tree {
+// Extend returns t with one more term, factor or step, which is donor's unless that is t, or nil. It alone
+// may take a tree beyond the usual bounds.
+func (d Designer) Extend(t, donor *Tree) *Tree {
+	if donor != t {
+		return d.varyWithin(mostBulk, t, []edit{{1, func(t *Tree) *Tree { return d.graft(t, donor) }}})
+	}
+	return d.varyWithin(mostBulk, t, []edit{{1, d.boldly().extend}})
+}
+
+func (d Designer) vary(t *Tree, edits []edit) *Tree { return d.varyWithin(max(1, t.bulk()), t, edits) }
+
+func (d Designer) varyWithin(bulk float64, t *Tree, edits []edit) *Tree {
 	for range attempts {
 		e, _ := Pick(d.Random, edits, func(e edit) float64 { return e.weight })
 		child := e.apply(t)
 		if child == nil {
 			continue
 		}
-		if child = d.share(child, nil); child.key != t.key && child.sound() {
+		if child = d.share(child, nil); child.key != t.key && child.sound(bulk) {
 			return child
 		}
 	}
@@ -84,6 +95,22 @@ func (d Designer) shorten(t *Tree) *Tree {
 	return t.replace(part, part.args[part.block.inner()])
 }
 
+// behead drops the first term of a sum. The second takes its place, if the two have holes of the same sorts.
+func (d Designer) behead(t *Tree) *Tree {
+	additions := func(p *Tree) []*Tree { return slices.Delete(slices.Clone(p.args), p.block.inner(), p.block.inner()+1) }
+	second, ok := PickAny(d.Random, t.parts(), func(p *Tree) bool {
+		if p.block.inner() < 0 {
+			return false
+		}
+		first := p.args[p.block.inner()].block
+		return first.inner() < 0 && first.Name == p.block.Name && slices.EqualFunc(first.holes, additions(p), hole.takes)
+	})
+	if !ok {
+		return nil
+	}
+	return t.replace(second, newTree(second.args[second.block.inner()].block, additions(second)))
+}
+
 // exchange gives a part another block, and keeps what it can of the arguments.
 func (d Designer) exchange(t *Tree) *Tree {
 	part, ok := PickAny(d.Random, t.parts(), func(p *Tree) bool { return len(d.Grammar.blocks[p.block.Sort]) > 1 })
@@ -126,9 +153,27 @@ func (d Designer) tune(t *Tree) *Tree {
 	return t.renumber(func(part *Tree, i int) float64 {
 		value, span := part.args[i].number, part.block.holes[i].span
 		if d.Random.IntN(odds) == 0 {
-			return span.fit(Nudge(value, span.whole, d.Random))
+			return span.around(value).fit(Nudge(value, span.whole, d.Random))
 		}
 		return value
+	})
+}
+
+// Roles names each constant by its block and its hole, in the order that Scaled takes them.
+func (t *Tree) Roles() (roles []string) {
+	t.renumber(func(part *Tree, i int) float64 {
+		roles = append(roles, part.block.Name+" "+part.block.holes[i].name)
+		return part.args[i].number
+	})
+	return roles
+}
+
+// Scaled returns t with each constant multiplied by its factor.
+func (t *Tree) Scaled(factors []float64) *Tree {
+	return t.renumber(func(part *Tree, i int) float64 {
+		value := part.args[i].number * factors[0]
+		factors = factors[1:]
+		return part.block.holes[i].span.widened().fit(value)
 	})
 }
 
@@ -180,7 +225,7 @@ func (d Designer) blend(t, donor *Tree) *Tree {
 		value := part.args[i].number
 		for _, other := range counterparts {
 			if other.block == part.block && other.addition() == part.addition() {
-				return part.block.holes[i].span.fit(value + float64(share*(other.args[i].number-value)))
+				return part.block.holes[i].span.around(value).fit(value + float64(share*(other.args[i].number-value)))
 			}
 		}
 		return value
