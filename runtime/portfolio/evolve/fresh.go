@@ -16,15 +16,15 @@ import (
 	"geak/runtime/task"
 )
 
-// nativeFuel stands for the work of a task's native search, which burns none.
-const nativeFuel = 2e7
+// The work that burns no fuel: of a task's native search, and of starting a solve and judging its solution.
+const nativeFuel, judgingFuel = 2e7, 5e4
 
 // solveFuel is about what one solve costs with a program that uses some fuel.
 func (t target) solveFuel(program, own int64) int64 {
 	if seeds, err := t.Link("", nil); err == nil && seeds.Native() {
 		own += nativeFuel
 	}
-	return program + own + 1
+	return program + own + judgingFuel
 }
 
 // usualEvaluations is the method geak's default budget: ten times the paper's, where programs cost no tokens

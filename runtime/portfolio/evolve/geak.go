@@ -20,6 +20,8 @@ const (
 	freshInstances
 	severalLines
 	pruning
+	descents
+	extensions
 )
 
 // thrift is the share of the gain so far that twice the code has to be worth in the last round.
@@ -31,7 +33,7 @@ type line struct{ versions []*candidate }
 func (l *line) head() *candidate { return l.versions[len(l.versions)-1] }
 
 // lines is the method geak. It improves several lines of descent side by side. A child races its own parent and
-// replaces only that, so a new idea is not crowded out by a tuned one, and the portfolio's members stay unlike.
+// replaces only that, so a new idea is not crowded out by a tuned one.
 // From round to round the worse lines are dropped and the training set grows, so that ever finer differences
 // are told apart, and luck on the earlier instances wears off.
 type lines struct {
@@ -39,6 +41,7 @@ type lines struct {
 	search  *search
 	all     []*line      // by rank
 	most    int          // how many there may be
+	leading int          // if not 0, so many are varied, each for its own sake and not the portfolio's
 	retired []*candidate // the heads of lines that were dropped, which still lend their parts
 	next    func() *proposal
 	ideas   []*candidate // a model's programs, each with the fitness that its line has reached
@@ -59,39 +62,64 @@ func runLines(ctx context.Context, r *run, heuristics *search) error {
 	return s.alone(ctx)
 }
 
-// alone spends the budget on the built-in synthesizer's programs, in rounds of equal length.
+// alone spends the budget on the built-in synthesizer's programs, in rounds of equal length. They seek the best
+// single program, on ever fewer lines. A portfolio gets one more round, in which its members learn to differ.
 func (s *lines) alone(ctx context.Context) error {
 	rounds := min(5, max(1, bits.Len(uint(s.Evaluations/100))))
+	searching := s.Evaluations
+	if s.Size > 1 {
+		searching -= s.Evaluations / 4
+	}
+	if err := s.enlarge(ctx, s.mostInstances()/(2*rounds)); err != nil {
+		return err
+	}
 	for round := range rounds {
 		left := rounds - 1 - round
-		if err := s.enlarge(ctx, s.mostInstances()>>left); err != nil {
-			return err
+		if s.leading = 1 << left; s.method.lacks == severalLines {
+			s.leading = 1
 		}
-		if s.trim(max(s.Size, 2, 1<<left)); s.method.lacks == severalLines {
-			s.trim(s.Size)
-		}
-		s.thrift = thrift * float64(int(1)<<left)
-		count := (round+1)*s.Evaluations/rounds - s.evaluations
+		s.trim(max(s.Size, 2, s.leading))
+		s.thrift = thrift * float64(int(1)<<(4*left/max(1, rounds-1)))
+		end := (round + 1) * searching / rounds
 		if round == 0 {
-			if err := s.explore(ctx, count*2/5, s.founder); err != nil {
+			if err := s.explore(ctx, (end-s.evaluations)/4, s.founder); err != nil {
 				return err
 			}
-			count -= count * 2 / 5
 		}
-		if round%2 == 0 { // learning from other calls takes as long as a hundred evaluations
+		if err := s.enlarge(ctx, s.mostInstances()*(round+1)/rounds); err != nil {
+			return err
+		}
+		if round == 0 || round == 3 { // learning from other calls takes as long as a hundred evaluations
 			s.guide = s.members[0].Source
 		}
-		err := s.explore(ctx, count, func() *proposal {
-			if s.random.IntN(12) == 0 {
-				return s.founder()
-			}
-			return s.variation(s.favoured())
-		})
-		if err != nil {
+		if err := s.improve(ctx, end, min(round, 1)); err != nil {
 			return err
 		}
 	}
-	return nil
+	s.leading = 0
+	s.rank()
+	return s.improve(ctx, s.Evaluations, s.Size)
+}
+
+// improve spends the evaluations up to some number: on races of variations, and then on tuning the first few lines.
+func (s *lines) improve(ctx context.Context, end, tuned int) error {
+	const mostTuning = 0.7
+	vary := func() *proposal {
+		if s.random.IntN(12) == 0 {
+			return s.founder()
+		}
+		return s.variation(s.favoured())
+	}
+	reserved := int(mostTuning * float64(end-s.evaluations))
+	if err := s.explore(ctx, end-s.evaluations-reserved, vary); err != nil {
+		return err
+	}
+	for _, l := range slices.Clone(s.all[:min(tuned, len(s.all))]) {
+		if err := s.tune(ctx, l, reserved/tuned, math.MaxInt64, s.evaluations/40); err != nil {
+			return err
+		}
+	}
+	return s.explore(ctx, end-s.evaluations, vary)
 }
 
 func (s *lines) explore(ctx context.Context, count int, next func() *proposal) error {
@@ -103,13 +131,9 @@ func (s *lines) propose(bool) *proposal { return s.next() }
 
 func (s *lines) accept(c *candidate) { s.spent += c.raced }
 
-// favoured draws a line. The best is twice as likely as the worst, or much more where a portfolio keeps
-// many lines to the end.
+// favoured draws a line, the better the more often.
 func (s *lines) favoured() *line {
-	if s.Size > 1 {
-		return byInverseRank(&s.random, s.all)
-	}
-	return s.all[draw(&s.random, len(s.all), func(i int) float64 { return 1 / float64(i+len(s.all)) })]
+	return byInverseRank(&s.random, s.all[:min(len(s.all), cmp.Or(s.leading, s.Size))])
 }
 
 // founder asks for a program from nothing, which must beat the last line if there is no room for another.
@@ -126,14 +150,19 @@ func (s *lines) variation(l *line) *proposal {
 	p := newProposal("mutate", synth.Mutate, "", l.head())
 	donors := without(append(s.heads(), s.retired...), l.head())
 	switch draw := s.random.IntN(100); {
-	case draw < 22:
+	case draw < 8:
 		p.operation, p.kind = "tune", synth.Tune
-	case draw < 30 && s.method.lacks != pruning:
+	case draw < 16 && s.method.lacks != pruning:
 		p.operation, p.kind = "prune", synth.Prune
 	case draw >= 85 && len(donors) > 0:
-		p.operation, p.kind, p.parents = "cross", synth.Cross, append(p.parents, byInverseRank(&s.random, donors))
+		p.operation, p.kind, p.parents = "cross", []synth.Kind{synth.Cross, synth.Extend}[draw%2], append(p.parents, byInverseRank(&s.random, donors))
+	case draw >= 45:
+		p.operation, p.kind = "add", synth.Extend
 	}
-	if last := s.all[min(len(s.all), s.Size)-1]; p.kind != synth.Prune && s.Size > 1 && s.random.IntN(5) == 0 {
+	if p.kind == synth.Extend && s.method.lacks == extensions {
+		p.kind = crossOrMutate(p.parents)
+	}
+	if last := s.all[min(len(s.all), s.Size)-1]; p.kind != synth.Prune && s.Size > 1 && s.leading == 0 && s.random.IntN(3) == 0 {
 		l = last // each member would otherwise have to find the best ideas for itself
 	}
 	p.polish, p.contest = true, s.against(l)
@@ -143,8 +172,15 @@ func (s *lines) variation(l *line) *proposal {
 
 // against is the contest for a line's place.
 func (s *lines) against(l *line) *contest {
-	others := without(s.members, l.head())
-	return &contest{toll: s.toll(), rival: l.head(), others: costsOf(others[:min(len(others), s.Size-1)])}
+	const mostPeers = 4
+	others, peers := without(s.members, l.head()), without(s.heads(), l.head())
+	if s.leading > 0 {
+		others = nil
+	}
+	return &contest{
+		toll: s.toll(), rival: l.head(),
+		others: costsOf(others[:min(len(others), s.Size-1)]), peers: costsOf(peers[:min(len(peers), mostPeers)]),
+	}
 }
 
 // toll keeps programs short while there is much to gain, since a change to a short one more often matters.
@@ -183,7 +219,12 @@ func (s *lines) take(c *candidate) []*candidate {
 // rank selects the portfolio from the heads, and puts its lines first and the others by their fitness.
 func (s *lines) rank() {
 	s.members = selected(s.heads(), s.Size)
-	place := func(l *line) int { return (slices.Index(s.members, l.head()) + s.Size + 1) % (s.Size + 1) }
+	place := func(l *line) int {
+		if at := slices.Index(s.members, l.head()); at >= 0 && s.leading == 0 {
+			return at
+		}
+		return s.Size
+	}
 	slices.SortStableFunc(s.all, func(a, b *line) int { return cmp.Or(place(a)-place(b), byFitness(a.head(), b.head())) })
 }
 
@@ -193,6 +234,7 @@ func (s *lines) trim(most int) {
 	for s.most = most; len(s.all) > most; s.all = s.all[:len(s.all)-1] {
 		s.retired = slices.Insert(s.retired[:min(len(s.retired), remembered)], 0, s.all[len(s.all)-1].head())
 	}
+	s.rank()
 }
 
 // enlarge adds fresh instances until there are so many, and measures the lines again. A head that fails on
@@ -230,6 +272,8 @@ func (s *lines) enlarge(ctx context.Context, count int) error {
 type contest struct {
 	rival  *candidate
 	others []portfolio.Costs // of the members that it would stand beside
+	peers  []portfolio.Costs // of the best other lines
 	toll   float64           // added to its mean loss if it is twice as long
 	line   *line             // that it would go on; nil if it would start one
+	trials int               // of the tuning that it is the outcome of, if any
 }

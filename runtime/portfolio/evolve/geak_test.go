@@ -58,12 +58,12 @@ func TestARaceTellsGainFromLuck(t *testing.T) {
 	outcome := func(mean float64) (won, solves int) {
 		random := rng.New(1)
 		for range trials {
-			var losses []float64
+			var losses, luck []float64
 			for n := 4; n <= all; n *= 2 {
 				for len(losses) < n {
-					losses, solves = append(losses, mean+random.Normal()), solves+1
+					losses, luck, solves = append(losses, mean+random.Normal()), append(luck, random.Normal()), solves+1
 				}
-				if !mayWin(losses, all, 1, 0) {
+				if !(bar{demand: 1, patience: 0.5}).mayWin(losses, luck, all) {
 					break
 				} else if n == all {
 					won++
@@ -77,6 +77,13 @@ func TestARaceTellsGainFromLuck(t *testing.T) {
 	worse, solves := outcome(1)
 	if better < trials*3/4 || equal > trials/8 || worse > 0 || solves > 5*trials {
 		t.Errorf("of %d, %d better, %d equal and %d worse ones win, and the worse take %d solves", trials, better, equal, worse, solves)
+	}
+}
+
+func TestARaceAllowsForTheRivalsLuck(t *testing.T) {
+	losses, luck := []float64{0.9, 2.1, 0.4, 1.3, 1.6, 0.8}, []float64{2, 3, 1.5, 2.5, 2.5, 2}
+	if b := (bar{patience: 0.5}); !b.mayWin(losses, luck, 100) || b.mayWin(losses, make([]float64, len(losses)), 100) {
+		t.Error("a candidate that loses less than the peers do should go on, and one that loses alone should not")
 	}
 }
 

@@ -62,6 +62,9 @@ func (s *lines) refine(ctx context.Context, young []*line) error {
 		if err := vary(count, func() *line { return l }); err != nil {
 			return err
 		}
+		if err := s.tune(ctx, l, 2*count, int64(count)*fuelForEach, 0); err != nil {
+			return err
+		}
 	}
 	return vary(count*len(young)/2, func() *line { return byInverseRank(&s.random, s.all) })
 }

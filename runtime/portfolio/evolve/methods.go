@@ -40,6 +40,8 @@ func methods() []method {
 		{name: "geak-nofresh", initial: 4, lacks: freshInstances},
 		{name: "geak-nolines", initial: 4, lacks: severalLines},
 		{name: "geak-noprune", initial: 4, lacks: pruning},
+		{name: "geak-notune", initial: 4, lacks: descents},
+		{name: "geak-noextend", initial: 4, lacks: extensions},
 		{name: "piac", initial: 10, instances: evolvedByGain, strategy: newPIAC},
 		{name: "piac-rnd", initial: 10, instances: perturbedByGain, strategy: newPIAC},
 		{name: "piac-gap", initial: 10, instances: evolvedByGap, strategy: newPIAC},

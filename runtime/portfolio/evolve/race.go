@@ -10,6 +10,7 @@ import (
 	"geak/interp/kernel"
 	"geak/interp/rng"
 	"geak/runtime/journal"
+	"geak/runtime/portfolio"
 	"geak/runtime/problem"
 )
 
@@ -31,15 +32,27 @@ func (s raceStage) try(ctx context.Context, c *candidate, source string, _ bool)
 	return trial{}, err
 }
 
-// fuelOf keeps a variation from being much slower than its parent.
 func (s raceStage) fuelOf(c *candidate) func(problem.Instance) int64 {
-	const least, times = 1e7, 4
 	if !c.proposal.polish {
 		return s.trainingFuel
 	}
-	return func(inst problem.Instance) int64 {
-		return min(s.trainingFuel(inst), max(least, times*c.proposal.parents[0].fuel))
-	}
+	return s.variationFuel(c.proposal.parents[0])
+}
+
+// variationFuel keeps a variation from being much slower than its parent.
+func (r *run) variationFuel(parent *candidate) func(problem.Instance) int64 {
+	const least, times = 1e7, 4
+	return func(inst problem.Instance) int64 { return min(r.trainingFuel(inst), max(least, times*parent.fuel)) }
+}
+
+// solveFuel is about what one solve with a measured program costs.
+func (r *run) solveFuel(c *candidate) int64 { return r.target.solveFuel(c.fuel, r.ownFuel) }
+
+// batchFor is how many solves take about as long as it does to write and compile a program like this one.
+// To judge it on fewer would save next to nothing.
+func (r *run) batchFor(c *candidate) int {
+	const fuel, fuelForEachCharacter, fewest = 1e6, 6e3, 2
+	return min(len(r.training), max(fewest, int((fuel+fuelForEachCharacter*int64(length(c.Source)))/r.solveFuel(c))))
 }
 
 // verdict is the outcome of a race, as the journal notes it.
@@ -67,17 +80,25 @@ func (s raceStage) evaluate(ctx context.Context, c *candidate) error {
 	return nil
 }
 
-// race doubles the number of instances from one test to the next. Each candidate meets them in its own order.
+// race takes half as many instances again from one test to the next. Each candidate meets them in its own order.
 func (s raceStage) race(ctx context.Context, c *candidate) (v verdict, err error) {
-	const firstTest = 4
 	contest, random := c.proposal.contest, rng.New(rng.Derive(s.Seed, "race", rng.Hash(c.ID)))
 	order := random.Perm(len(s.training))
 	demand, toll := s.demand(c), contest.tollOn(c)
+	const patience, cheapPatience = 0.7, 1.2
+	firstTest, cheap, luck := 4, 0, contest.luck()
+	if contest.rival != nil {
+		cheap = s.batchFor(contest.rival)
+	}
+	if contest.trials > 0 || s.method.lacks == racing {
+		firstTest = len(order)
+	}
 	own := s.target.solveFuel(0, s.ownFuel)
 	var scores []*journal.Score
-	var losses []float64
+	var losses, expected []float64
+	var heaviest int64
 	for v.Solves < len(order) {
-		next := order[v.Solves:min(len(order), max(firstTest, 2*v.Solves))]
+		next := order[v.Solves:min(len(order), max(firstTest, v.Solves*3/2))]
 		var instances []problem.Instance
 		for _, x := range next {
 			instances = append(instances, s.training[x].Instance)
@@ -91,13 +112,22 @@ func (s raceStage) race(ctx context.Context, c *candidate) (v verdict, err error
 				v.Status, v.Failure = score.Status, fmt.Sprintf("on %s: %s", score.Instance, score.Failure)
 				return v, nil
 			}
+			heaviest = max(heaviest, score.Fuel)
 			if x := next[i]; contest.rival != nil {
 				cost := s.training[x].relative(score.Cost)
-				losses, v.Estimate = append(losses, contest.loss(x, cost)), v.Estimate+cost-contest.rival.costs[x]
+				losses, expected = append(losses, contest.loss(x, cost)), append(expected, luck[x])
+				v.Estimate += cost - contest.rival.costs[x]
 			}
 		}
 		scores = append(scores, batch...)
-		if contest.rival != nil && (s.method.lacks != racing || v.Solves == len(order)) && !mayWin(losses, len(order), demand, toll) {
+		if contest.rival == nil {
+			continue
+		}
+		bar := bar{demand + s.slowness(float64(heaviest), float64(contest.rival.fuel)), toll, patience}
+		if v.Solves < cheap {
+			bar.patience = cheapPatience
+		}
+		if !bar.mayWin(losses, expected, len(order)) {
 			v.Estimate = contest.rival.Fitness + v.Estimate/float64(v.Solves)
 			return v, nil
 		}
@@ -116,6 +146,25 @@ func (c *contest) loss(x int, cost float64) float64 {
 		others = min(others, costs[x])
 	}
 	return float64(alone*(cost-rival)) + float64((1-alone)*(min(cost, others)-min(rival, others)))
+}
+
+// luck is how much more than usual the rival's peers lose to it on each instance. A child is likely to do so
+// too, and that says nothing against it.
+func (c *contest) luck() []float64 {
+	if c.rival == nil {
+		return nil
+	}
+	luck := make([]float64, len(c.rival.costs))
+	for _, peer := range c.peers {
+		for x, cost := range peer {
+			luck[x] += c.loss(x, cost)
+		}
+	}
+	mean := portfolio.Performance(luck)
+	for x := range luck {
+		luck[x] -= mean
+	}
+	return luck
 }
 
 func (c *contest) isWonBy(candidate *candidate) bool {
@@ -139,6 +188,9 @@ func (c *contest) tollOn(candidate *candidate) float64 {
 func (s raceStage) demand(c *candidate) float64 {
 	const noticeable, slight = 4, 1e-9
 	contest, sampled := c.proposal.contest, len(s.training) > s.initial
+	if contest.trials > 0 && sampled { // the rival has won by luck too, and this one has not been chosen at all
+		return -min(2, float64(contest.trials)/100)
+	}
 	if contest.line == nil || s.method.lacks == pruning {
 		return slight
 	}
@@ -149,10 +201,21 @@ func (s raceStage) demand(c *candidate) float64 {
 		return -slight
 	case !sampled: // the given instances may be all that matters
 		return slight
-	case growth > noticeable && s.Size == 1: // in a portfolio, to differ from the others is worth something too
-		return 1
+	case growth > noticeable:
+		return 0.8
 	}
 	return 0.4
+}
+
+// slowness is how many more standard errors are demanded of a program for its fuel: two if that doubles the time
+// of a race, since the search then tells only half as many apart. It is for the synthesizer's own programs alone.
+func (r *run) slowness(fuel, rivals float64) float64 {
+	const negligible = 1e6
+	if r.Source.ReadsPrompts() || r.Fuel > 0 || len(r.From) > 0 || len(r.training) == r.initial {
+		return 0
+	}
+	rest := negligible + float64(r.target.solveFuel(0, r.ownFuel))
+	return 2 * kernel.Log2((rest+fuel)/(rest+rivals))
 }
 
 var notCode = regexp.MustCompile(`(?s)""".*?"""|\s+`)
@@ -160,21 +223,35 @@ var notCode = regexp.MustCompile(`(?s)""".*?"""|\s+`)
 // length counts the characters of a formatted program's code.
 func length(source string) int { return len(notCode.ReplaceAllString(source, "")) }
 
+// bar is what a race asks of a candidate.
+type bar struct {
+	demand   float64 // the standard errors by which it has to win
+	toll     float64 // is added to its mean loss
+	patience float64 // the standard errors by which it may trail on the way
+}
+
 // mayWin reports whether the losses on a sample of all instances leave a fair chance that their mean over all is
-// below 0 by the demanded standard errors. With all of them, it reports whether that is so.
-func mayWin(losses []float64, all int, demand, toll float64) bool {
-	const patience, enoughTies = 0.5, 16 // standard errors; instances
+// below 0 by the demanded standard errors. With all of them, it reports whether that is so. It allows for the part of
+// the losses that follows the rival's luck, whose mean over all is 0.
+func (b bar) mayWin(losses, luck []float64, all int) bool {
+	const enoughTies, fewestToRegress = 12, 6 // instances
 	n := float64(len(losses))
 	if !slices.ContainsFunc(losses, func(loss float64) bool { return loss != 0 }) {
-		return demand < 0 || toll < 0 || len(losses) < min(all, enoughTies)
+		return b.demand < 0 || b.toll < 0 || len(losses) < min(all, enoughTies)
 	}
-	var mean, squares float64
-	for _, loss := range losses {
-		mean += loss / n
+	mean, squares, freedom := portfolio.Performance(losses), products(losses, losses), max(n-1, 1)
+	if together := products(losses, luck); together > 0 && n >= fewestToRegress {
+		slope := together / products(luck, luck)
+		mean, squares, freedom = mean-float64(slope*portfolio.Performance(luck)), max(0, squares-float64(slope*together)), n-2
 	}
-	for _, loss := range losses {
-		squares += float64((loss - mean) * (loss - mean))
+	return mean+b.toll < math.Sqrt(squares/freedom)*(float64(b.patience*math.Sqrt(1/n-1/float64(all)))-b.demand/math.Sqrt(float64(all)))
+}
+
+// products sums those of two series' deviations from their means.
+func products(a, b []float64) (sum float64) {
+	meanA, meanB := portfolio.Performance(a), portfolio.Performance(b)
+	for i := range a {
+		sum += float64((a[i] - meanA) * (b[i] - meanB))
 	}
-	deviation := math.Sqrt(squares / max(n-1, 1))
-	return mean+toll < deviation*(float64(patience*math.Sqrt(1/n-1/float64(all)))-demand/math.Sqrt(float64(all)))
+	return sum
 }
