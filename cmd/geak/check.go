@@ -11,13 +11,11 @@ import (
 	"strings"
 
 	"geak/lang/diag"
-	"geak/runtime/problem"
 	"geak/runtime/problem/custom"
 	"geak/runtime/problem/files"
 	"geak/runtime/problem/load"
 	"geak/runtime/program"
 	"geak/runtime/program/runnable"
-	"geak/runtime/task"
 )
 
 type checkCmd struct {
@@ -46,17 +44,6 @@ type diagnosticLine struct {
 	Column  int    `json:"column"`
 	Message string `json:"message"`
 	Mend    string `json:"mend,omitempty"`
-}
-
-type instanceSummary struct {
-	Name      string   `json:"instance"`
-	Problem   string   `json:"problem"`
-	Size      int      `json:"size"`
-	Distances string   `json:"distances,omitempty"`
-	BestKnown *float64 `json:"best_known,omitempty"`
-	Content   string   `json:"content"`
-
-	bounded bool
 }
 
 func (c *checkCmd) Run(ctx context.Context) error {
@@ -150,29 +137,6 @@ func (c *checkCmd) tryTask(ctx context.Context, p *runnable.Program) error {
 	return tryTask(ctx, p, nil, c.commonFlags, sample)
 }
 
-func (c *checkCmd) checkInstances(arg string) (lines []checkLine) {
-	var notes []string
-	opts := load.Options{Seed: c.Seed, FixedEdges: true}
-	if task.IsPath(c.As) || runnable.IsTask(c.As) {
-		p, err := runnable.OpenTask(c.As)
-		if err != nil {
-			return []checkLine{{File: c.As, err: err}}
-		}
-		opts.Kinds, opts.Formats = p.Problems(), []load.Format{formatFor(p.Task)}
-	}
-	opts = c.loadOptions(opts)
-	opts.Note = func(note *load.Error) { notes = append(notes, note.Error()) }
-	opts.Each = func(path string, instances []problem.Instance, err error) {
-		line := checkLine{File: path, Notes: notes, err: err}
-		for _, inst := range instances {
-			line.Instances = append(line.Instances, summarise(inst))
-		}
-		lines, notes = append(lines, line), nil
-	}
-	_, _ = load.Instances([]string{arg}, opts) // Each has heard all
-	return lines
-}
-
 // isProgram goes by the name or, for a file of another name, by whether it defines a function.
 func isProgram(arg string) bool {
 	if hasProgramName(arg) || strings.HasPrefix(arg, program.Std) {
@@ -180,15 +144,6 @@ func isProgram(arg string) bool {
 	}
 	info, err := os.Stat(arg)
 	return err == nil && info.Mode().IsRegular() && slices.Contains(strings.Fields(files.Head(arg)), "def")
-}
-
-func summarise(inst problem.Instance) instanceSummary {
-	s := instanceSummary{Name: inst.Name(), Problem: inst.Kind(), Size: inst.Size(), Content: load.Fingerprint(inst)}
-	s.Distances = load.DistancesOf(inst)
-	if best, known := inst.BestKnown(); known {
-		s.BestKnown, s.bounded = &best, isBounded(inst)
-	}
-	return s
 }
 
 func diagnosticsOf(arg string, err error) []diagnosticLine {

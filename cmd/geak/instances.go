@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"slices"
 
 	"geak/runtime/problem"
@@ -73,6 +74,9 @@ func (f *instanceFlags) instances(ctx context.Context, args []string, opts load.
 	instances, err := load.Instances(args, f.loadOptions(opts))
 	if errors.Is(err, load.ErrSpec) {
 		return nil, usageError{err}
+	}
+	if len(args) == 0 && errors.Is(err, fs.ErrNotExist) {
+		err = errors.Join(err, errors.New("the task's own instances are looked for from the folder of the file that holds it: name instances, or copy them there"))
 	}
 	return instances, err
 }

@@ -203,7 +203,7 @@ def test_texts_may_be_indented(own_task):
 
 
 def test_a_function_brings_its_state():
-    seen, counts, recent = collections.defaultdict(int, {5: 10}), collections.Counter(), collections.deque([1])
+    seen, counts, recent = collections.defaultdict(int, {5: 10}), collections.Counter(), collections.deque([1], maxlen=2)
     rng = np.random.default_rng()
 
     def priority(item, bins):
@@ -216,7 +216,7 @@ def test_a_function_brings_its_state():
 
     priority.calls = 7
     [result] = geak.evaluate(priority, {"items": [5, 5], "capacity": 9}, task="bpp.online")
-    assert (result.error, result.output) == (None, "8 11 1 6\n9 12 2 11\n")
+    assert (result.error, result.output) == (None, "8 11 1 6\n9 12 2 10\n")
 
 
 def test_several_functions_are_one_program():

@@ -65,3 +65,13 @@ func Assigned(body []*syntax.Stmt) (names []string) {
 	})
 	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(global, name) })
 }
+
+// LastDef finds the def that a name stands for once a module has run, or nil.
+func LastDef(module []*syntax.Stmt, name string) *syntax.Stmt {
+	for _, s := range slices.Backward(module) {
+		if s.Kind == syntax.Def && s.Name == name {
+			return s
+		}
+	}
+	return nil
+}

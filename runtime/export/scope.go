@@ -38,7 +38,7 @@ func (s scope) text() string {
 
 	// An annotation alone makes a name the scope's own: global can then reach it, and nothing outside shows through.
 	own := slices.DeleteFunc(mentioned(body...), func(name string) bool {
-		return !isHidden(name) || s.isTask && (name == "_chosen" || name == "_as_form") || slices.Contains(s.params, name) || defNamed(body, name) != nil
+		return !isHidden(name) || s.isTask && (name == "_chosen" || name == "_as_form") || slices.Contains(s.params, name) || document.LastDef(body, name) != nil
 	})
 	syntax.Walk(body, func(stmt *syntax.Stmt) bool {
 		if stmt.Kind == syntax.Global {
@@ -54,7 +54,7 @@ func (s scope) text() string {
 
 	body = newTranslator(body, s.slot).block(withoutTopGlobals(body))
 	for _, name := range s.remembered {
-		defNamed(body, name).Decorators = []*syntax.Expr{named("_remembered")}
+		document.LastDef(body, name).Decorators = []*syntax.Expr{named("_remembered")}
 	}
 	def := &syntax.Stmt{Kind: syntax.Def, Name: s.name, Body: append(declarations, body...)}
 	for _, name := range s.params {
@@ -80,15 +80,6 @@ func withoutTopGlobals(body []*syntax.Stmt) []*syntax.Stmt {
 		return s.Kind != syntax.Def
 	})
 	return body
-}
-
-func defNamed(body []*syntax.Stmt, name string) *syntax.Stmt {
-	for _, s := range slices.Backward(body) {
-		if s.Kind == syntax.Def && s.Name == name {
-			return s
-		}
-	}
-	return nil
 }
 
 // reachable drops the top-level functions that nothing mentions, which gk has not checked.
@@ -122,7 +113,7 @@ func isOwn(body []*syntax.Stmt, decorator *syntax.Expr) (own bool) {
 // isPure reports whether a top-level function's result depends on its arguments alone: all else that it can
 // reach is such functions, constant numbers, and library functions that neither draw nor print.
 func isPure(body []*syntax.Stmt, name string) (pure bool) {
-	if defNamed(body, name) == nil {
+	if document.LastDef(body, name) == nil {
 		return false
 	}
 	defs := reachable(slices.DeleteFunc(slices.Clone(body), func(s *syntax.Stmt) bool { return s.Kind != syntax.Def }), []string{name})

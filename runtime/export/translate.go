@@ -8,6 +8,7 @@ import (
 	"geak/compile"
 	"geak/lang/format"
 	"geak/lang/syntax"
+	"geak/runtime/document"
 	"geak/runtime/internal/lazy"
 )
 
@@ -147,7 +148,7 @@ func (t *translator) attribute(e *syntax.Expr) {
 }
 
 func (t *translator) hasAttribute(of *syntax.Expr, name string) bool {
-	isOwn := of.Kind == syntax.Name && (of.Text == "_guest" || defNamed(t.module, of.Text) != nil) && !strings.HasPrefix(name, "__")
+	isOwn := of.Kind == syntax.Name && (of.Text == "_guest" || document.LastDef(t.module, of.Text) != nil) && !strings.HasPrefix(name, "__")
 	return isOwn || library().parts[name] || slices.Contains(t.methods, name)
 }
 

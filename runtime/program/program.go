@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -84,7 +86,10 @@ func Load(arg string) (*Source, error) {
 	if errors.Is(err, fs.ErrNotExist) && slices.Contains(StdNames(), Std+arg) {
 		err = fmt.Errorf("%w; did you mean %s?", err, Std+arg)
 	}
-	if err != nil {
+	if inside := filepath.Join(arg, "portfolio.gk"); err != nil {
+		if _, missing := os.Stat(inside); missing == nil {
+			err = fmt.Errorf("%w; did you mean %s?", err, inside)
+		}
 		return nil, fmt.Errorf("%s: %w", arg, err)
 	}
 	return &Source{Name: arg, Text: text}, nil

@@ -7,6 +7,7 @@ import (
 	"geak/lang/ir"
 	"geak/lang/syntax"
 	"geak/lang/types"
+	"geak/runtime/document"
 )
 
 // Binding says how a function of a task reaches the def that replaces it, as linking has settled it.
@@ -47,7 +48,7 @@ func (t *Task) Bind(program []*syntax.Stmt) (bindings []Binding, err error) {
 		if b.Seed {
 			b.Module = t.seeds
 		}
-		b.Entry = lastDef(b.Module, o.Entry.Name)
+		b.Entry = document.LastDef(b.Module, o.Entry.Name)
 		bindings = append(bindings, b)
 	}
 	return bindings, nil

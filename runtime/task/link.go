@@ -114,7 +114,7 @@ func (t *Task) wantedDefs() string {
 func (t *Task) Entries(program []*syntax.Stmt) map[*Function]*syntax.Stmt {
 	entries := map[*Function]*syntax.Stmt{}
 	for _, f := range t.Functions {
-		def := lastDef(program, f.Name)
+		def := document.LastDef(program, f.Name)
 		if len(t.Functions) == 1 {
 			def = compile.EntryNamed(program, f.Name)
 		} else if def == nil {
@@ -132,7 +132,7 @@ func (t *Task) Entries(program []*syntax.Stmt) map[*Function]*syntax.Stmt {
 func (t *Task) lookalike(program []*syntax.Stmt, f *Function) *syntax.Stmt {
 	alike := func(def *syntax.Stmt, f *Function) bool {
 		names := positionalNames(def)
-		return len(names) > 1 && slices.Equal(names, positionalNames(lastDef(t.scope, f.Name)))
+		return len(names) > 1 && slices.Equal(names, positionalNames(document.LastDef(t.scope, f.Name)))
 	}
 	for _, def := range slices.Backward(program) {
 		calls := func(s *syntax.Stmt) bool {
@@ -165,9 +165,9 @@ func (t *Task) link(program []*syntax.Stmt, v variant) (*Linked, *compile.Link, 
 	}
 	var first *syntax.Stmt
 	for _, f := range t.Functions {
-		o := &compile.Opening{Def: lastDef(t.scope, f.Name), Guest: guest, Entry: entries[f], Scores: f.Scores, Among: f.Among, Place: f.Place}
+		o := &compile.Opening{Def: document.LastDef(t.scope, f.Name), Guest: guest, Entry: entries[f], Scores: f.Scores, Among: f.Among, Place: f.Place}
 		if o.Entry == nil {
-			o.Guest, o.Entry = seeds, lastDef(seeds.Body, f.Name)
+			o.Guest, o.Entry = seeds, document.LastDef(seeds.Body, f.Name)
 			if seed := *o.Entry; !v.Unoptimised { // a check must show the types of all arguments
 				seed.Params = neededParams(&seed)
 				seeds.Body[slices.Index(seeds.Body, o.Entry)], o.Entry = &seed, &seed
@@ -178,7 +178,7 @@ func (t *Task) link(program []*syntax.Stmt, v variant) (*Linked, *compile.Link, 
 		link.Openings = append(link.Openings, o)
 	}
 	scope := t.answered(link, !v.Unoptimised)
-	code, err := compile.Linked(scope, lastDef(scope, "solve"), slot, link, v.Options)
+	code, err := compile.Linked(scope, document.LastDef(scope, "solve"), slot, link, v.Options)
 	if faults, ok := errors.AsType[diag.List](err); ok {
 		return nil, nil, t.explained(faults, first)
 	} else if err != nil {
@@ -215,7 +215,7 @@ func (t *Task) explained(faults diag.List, entry *syntax.Stmt) diag.List {
 
 // defines reports whether solve sees a name that is no builtin.
 func (t *Task) defines(name string) bool {
-	return lastDef(t.scope, name) != nil || slices.Contains(document.Assigned(t.scope), name) ||
+	return document.LastDef(t.scope, name) != nil || slices.Contains(document.Assigned(t.scope), name) ||
 		slices.ContainsFunc(t.slot().Globals, func(p compile.Param) bool { return p.Name == name })
 }
 

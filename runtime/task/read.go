@@ -122,8 +122,11 @@ func (r *reader) findProblem(line *document.Line) {
 		for _, d := range problem.Domains() {
 			known = append(known, d.Kind)
 		}
-		line.Fail(pos, "unknown-name", "there is no problem "+name,
-			cmp.Or(diag.DidYouMean(name, known), "declare it in this file, or use one of: "+strings.Join(known, ", ")))
+		mend := cmp.Or(diag.DidYouMean(name, known), "declare it in this file, or use one of: "+strings.Join(known, ", "))
+		if len(problem.GoDomains()) == 0 {
+			mend += `; a Go program gets the other standard problems by import _ "geak/runtime/domain"`
+		}
+		line.Fail(pos, "unknown-name", "there is no problem "+name, mend)
 	default:
 		if r.Problem, r.Own = problem.DomainOf(name), custom.Standard(name); r.Own != nil {
 			r.Problem = &r.Own.Domain
@@ -251,14 +254,4 @@ func (r *reader) readMark(def *syntax.Stmt, mark *syntax.Expr) *Function {
 		}
 	}
 	return f
-}
-
-// lastDef finds the def that a name stands for once a module has run, or nil.
-func lastDef(module []*syntax.Stmt, name string) *syntax.Stmt {
-	for _, s := range slices.Backward(module) {
-		if s.Kind == syntax.Def && s.Name == name {
-			return s
-		}
-	}
-	return nil
 }

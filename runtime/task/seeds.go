@@ -29,7 +29,7 @@ func (r *reader) split() {
 	r.seeds = append(r.borrowed(seeds), seeds...)
 	r.seed = sync.OnceValue(r.formatSeed)
 	r.scope = compile.Stateful(r.scope)
-	r.solve = lastDef(r.scope, "solve")
+	r.solve = document.LastDef(r.scope, "solve")
 }
 
 // borrowed gives the imports, helpers and variables of the task that the seeds use. They become part of the
@@ -140,7 +140,7 @@ func (t *Task) Seed() string { return t.seed() }
 func (t *Task) formatSeed() string {
 	seeds := syntax.Clone(t.seeds)
 	for _, f := range t.Functions {
-		def := lastDef(seeds, f.Name)
+		def := document.LastDef(seeds, f.Name)
 		if len(def.Body) > 1 && def.Body[0].IsText() {
 			def.Body = def.Body[1:]
 		}
