@@ -13,6 +13,7 @@ import (
 	"geak/runtime/journal"
 	"geak/runtime/operator"
 	"geak/runtime/problem"
+	"geak/runtime/problem/custom"
 	"geak/runtime/problem/load"
 	"geak/runtime/problem/nas"
 	"geak/runtime/program"
@@ -22,7 +23,7 @@ import (
 type learnCmd struct {
 	Instances []string `arg:"" optional:"" name:"instance" help:"Files, folders, FILE#NAME or SPECs to train on (default: four generated TSP instances)."`
 	Dir       string   `name:"run" required:"" placeholder:"DIR" help:"A new folder for the run. The result is DIR/snapshot.gk."`
-	Schema    string   `placeholder:"DOCUMENT" help:"A schema, or a snapshot to train further (default: std:optimization, or std:architecture for tables)."`
+	Schema    string   `placeholder:"DOCUMENT" help:"A schema, or a snapshot to train further (default: std:optimization, std:blackbox for problems in gk, or std:architecture for tables)."`
 	Operator  []string `placeholder:"FILE" sep:"none" help:"Add the operators of this file to the pool. It may be repeated."`
 	Name      string   `placeholder:"NAME" help:"The snapshot's name (default: the schema's)."`
 
@@ -86,7 +87,12 @@ func (c *learnCmd) start(instances []problem.Instance) (*snapshot.Snapshot, erro
 		return snapshot.Permutations
 	}
 	standard := map[string]string{snapshot.Permutations: "std:optimization", snapshot.Architectures: "std:architecture", snapshot.AnySolutions: "std:blackbox"}
-	source, err := program.Load(cmp.Or(c.Schema, standard[solutions(instances[0])]))
+	name := standard[solutions(instances[0])]
+	// The roles that --operator and --hybrid name for an order are those of std:optimization.
+	if c.Operator == nil && c.Hybrid == "" && !slices.ContainsFunc(instances, func(inst problem.Instance) bool { return custom.Of(inst) == nil }) {
+		name = standard[snapshot.AnySolutions]
+	}
+	source, err := program.Load(cmp.Or(c.Schema, name))
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +106,7 @@ func (c *learnCmd) start(instances []problem.Instance) (*snapshot.Snapshot, erro
 	if i := slices.IndexFunc(instances, misfit); i >= 0 {
 		return nil, fmt.Errorf("%s is a schema for %s, and the solutions of %s are %s", s.Schema.Name, s.Schema.Solutions, instances[i].Name(), solutions(instances[i]))
 	}
+	learn.LendData(s, instances)
 	if err := learn.Check(s, s.Operators, instances); err != nil {
 		return nil, source.Explain(fmt.Errorf("%s: %w", source.Name, err))
 	}

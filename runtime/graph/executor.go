@@ -59,7 +59,7 @@ func newExecutor(s *snapshot.Snapshot, compiled map[*syntax.Stmt]*compile.Progra
 		program := compiled[op.Def]
 		if program == nil {
 			var err error
-			program, err = compile.Def(s.Scope, op.Def, Slot(s.Schema), compile.Options{})
+			program, err = compile.Def(s.Scope, op.Def, SlotWithData(s), compile.Options{})
 			list, _ := errors.AsType[diag.List](err)
 			faults = append(faults, list...)
 		}
@@ -91,12 +91,16 @@ func (x *Executor) Run(inst problem.Instance, opts Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return x.Search(bindable, opts)
+	return x.search(bindable, inst, opts)
 }
 
 // Search is Run for any problem that can be bound, such as a binding.Func.
 func (x *Executor) Search(p binding.Bindable, opts Options) (Result, error) {
-	w := newWalk(x, p, opts)
+	return x.search(p, nil, opts)
+}
+
+func (x *Executor) search(p binding.Bindable, inst problem.Instance, opts Options) (Result, error) {
+	w := newWalk(x, p, inst, opts)
 	if !w.search.Suits(Slot(x.Snapshot.Schema)) {
 		return Result{}, errors.New("the operators of " + x.Snapshot.Name + " work on " + x.Snapshot.Schema.Solutions + ", which this instance's solutions are not")
 	}

@@ -60,7 +60,7 @@ const (
 	leastShare = 0.01 // keeps an operator's record up to date
 	// mostFirstShare leaves the best opener's rivals room to prove better.
 	mostFirstShare = 0.9
-	kicksFloor     = 0.6 // shared evenly among the kicks
+	kicksFloor     = 0.6 // shared among the kicks by their odds
 	savedCalls     = 8   // how many calls' worth of an unused share an operator may catch up on
 )
 
@@ -77,6 +77,12 @@ func (w *walk) settle(op int, where situation, gain float64, began spending) {
 	if share := max(w.share(op, where), w.assuredShare); share < 1 {
 		a.due = max(a.due, now-float64(effort*savedCalls)) + effort/share
 	}
+}
+
+// rest keeps an operator that did not apply from being asked again soon. That says nothing of its merit.
+func (w *walk) rest(op int, where situation, began spending) {
+	now := w.effort(w.spent())
+	w.workers[op].accounts[where].due = now + (now-w.effort(began))/leastShare
 }
 
 // relative measures a gain by recent ones, so that the huge gains of a search's start do not
@@ -111,10 +117,11 @@ func (w *walk) share(op int, where situation) float64 {
 		success := a.fruitful / max(a.effort, 1)
 		return leastShare + float64(max(1.5*a.credit, 3*success*success))
 	}
-	best, rivals := 0.0, 0
+	best, rivals, odds := 0.0, 0, 0.0
 	for other := range w.workers {
 		if w.phase(other) == w.phase(op) && !w.workers[other].setAside {
 			best, rivals = max(best, w.workers[other].accounts[first].merit()), rivals+1
+			odds += w.Snapshot.Operators[other].Odds()
 		}
 	}
 	if rivals == 1 {
@@ -128,7 +135,7 @@ func (w *walk) share(op int, where situation) float64 {
 	if w.phase(op) == snapshot.Explore {
 		// Much of a small kick's gain only wins back what was accepted as a loss, so no kick is
 		// starved on that evidence.
-		return max(share, kicksFloor/float64(rivals), a.credit)
+		return max(share, kicksFloor*w.Snapshot.Operators[op].Odds()/odds, a.credit)
 	}
 	return share
 }

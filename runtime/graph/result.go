@@ -61,6 +61,7 @@ type Step struct {
 // the descent after it. The last of a search may be cut short by the budget.
 type Episode struct {
 	Steps         []Step
+	Declined      []int   // operators that were chosen and did not apply, which makes no step
 	Restart       bool    // it began from nothing
 	Before, After float64 // the cost that it started from and ended on
 	Best          float64 // the best cost so far, this episode included

@@ -8,9 +8,6 @@ import (
 )
 
 // rounds are the turns of a binding's own solver, between stretches of episodes.
-//
-// A round must know its length, and a timed search cannot know how much fuel it will get. So rounds end at
-// fixed amounts of fuel, each a multiple of the last. One of them is just within the default five seconds.
 type rounds struct {
 	solver binding.Solver // nil if there are to be none
 	share  float64        // of the fuel
@@ -33,23 +30,31 @@ func (w *walk) fuel() int64 { return w.search.Fuel() - w.rounds.spent }
 
 func (w *walk) roundIsDue() bool { return w.rounds.solver != nil && w.search.Fuel() >= w.rounds.due }
 
-// roundEnd is the first of the fixed ends that is not below some fuel. Later ones are closer together, so that
-// each of the budgets that people wait for gains on the one before.
-func roundEnd(least int64) int64 {
-	end := int64(4e9)
-	for end/4 >= max(least, 1) {
-		end /= 4
+// roundLength doubles the fuel used until the end of the budget is in sight, and then takes nearly all that is
+// left: one long round is worth far more than several short ones. The rest is a margin for a search that slows down.
+// If that leaves too little, it is 0.
+func (w *walk) roundLength() int64 {
+	const sight, margin = 16, 25
+	now, least := w.search.Fuel(), w.rounds.solver.LeastRound()
+	end := w.search.BudgetWithin(sight * now)
+	switch left := end - end/margin - now; {
+	case end == sight*now:
+		return max(now, least)
+	case left >= least:
+		return left
+	case now > end+end/margin: // the clock has allowed more than was foreseen
+		return max(now/8, least)
 	}
-	for end < least {
-		end += end * 3 / 2
-	}
-	return end
+	return 0
 }
 
 // runRound gives the solver the best solution, and goes on from the best that there is then.
 func (w *walk) runRound() {
-	r, began := &w.rounds, w.search.Fuel()
-	length := roundEnd(began+max(r.solver.LeastRound(), began/2)) - began
+	r, began, length := &w.rounds, w.search.Fuel(), w.roundLength()
+	if length == 0 {
+		r.due = began + began/32
+		return
+	}
 	from, _ := w.search.Best()
 	for list := range r.solver.Round(slices.Clone(from), length, new(rng.New(w.random.Uint64()))) {
 		if list != nil {

@@ -7,21 +7,29 @@ import (
 	"geak/runtime/graph/snapshot"
 )
 
-// take follows an edge and calls an operator of the role that it leads to.
-func (w *walk) take(o offer, rule int) {
-	w.edge, w.role = o.edge, w.Snapshot.Edges[o.edge].To
-	role, worker := &w.Snapshot.Schema.Roles[w.role], &w.workers[o.operator]
+// take follows an edge and calls an operator of the role that it leads to. If that operator does not apply,
+// the walk stays where it was, as if it had not been on offer, and take reports false.
+func (w *walk) take(o offer, rule int) bool {
+	to := w.Snapshot.Edges[o.edge].To
+	role, worker := &w.Snapshot.Schema.Roles[to], &w.workers[o.operator]
 	situation, before, began := w.situation(o.operator), w.search.Cost(), w.spent()
 	if w.opts.Observe != nil {
 		w.episode.Steps = append(w.episode.Steps, Step{Edge: o.edge, Operator: o.operator, Rule: rule, State: w.state, Before: before})
 		defer w.completeStep(began)
 	}
-	w.visited[w.role], w.state.Level = int(w.state.Episodes)+1, float64(role.Level)
+	interrupted := false
 	if w.aided && role.Phase == snapshot.Restart {
 		w.construct(o.operator)
 	} else {
-		w.interrupted = w.call(o.operator)
+		interrupted = w.call(o.operator)
 	}
+	if w.declined(o.operator) {
+		worker.exhaustedOn = w.stamp
+		w.rest(o.operator, situation, began)
+		return false
+	}
+	w.edge, w.role, w.interrupted = o.edge, to, interrupted
+	w.visited[to], w.state.Level = int(w.state.Episodes)+1, float64(role.Level)
 	gain := w.gainSince(before)
 	switch role.Phase {
 	case snapshot.Explore:
@@ -39,6 +47,7 @@ func (w *walk) take(o offer, rule int) {
 		worker.exhaustedOn = w.stamp
 	}
 	w.measureCost()
+	return true
 }
 
 // call runs an operator, and sets it aside if it fails.
@@ -99,10 +108,21 @@ func (w *walk) construct(op int) {
 	if _, best := w.search.Best(); (failed || w.state.Episodes == 0) && best < w.search.Cost() {
 		w.search.TakeBest()
 	}
-	w.interrupted = false
 }
 
+func (w *walk) declined(op int) bool {
+	return w.phase(op) != snapshot.Restart && !w.workers[op].setAside && w.search.Declined()
+}
+
+// completeStep also runs when the budget ends the step. One that it ends at once shows nothing, and is left out.
 func (w *walk) completeStep(began spending) {
-	step, now := &w.episode.Steps[len(w.episode.Steps)-1], w.spent()
+	const atOnce = 1000
+	e, now := &w.episode, w.spent()
+	step := &e.Steps[len(e.Steps)-1]
 	step.After, step.Fuel, step.Evaluations = w.search.Cost(), now.fuel-began.fuel, now.evaluations-began.evaluations
+	if w.declined(step.Operator) {
+		e.Steps, e.Declined = e.Steps[:len(e.Steps)-1], append(e.Declined, step.Operator)
+	} else if w.opts.Fuel > 0 && w.opts.Fuel-began.fuel-w.rounds.spent < atOnce {
+		e.Steps = e.Steps[:len(e.Steps)-1]
+	}
 }

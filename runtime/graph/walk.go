@@ -8,6 +8,7 @@ import (
 	"geak/runtime/graph/condition"
 	"geak/runtime/graph/snapshot"
 	"geak/runtime/operator"
+	"geak/runtime/problem"
 )
 
 // walk is one search: a series of episodes, each a path through the graph.
@@ -49,13 +50,13 @@ type walk struct {
 // worker is an operator with what this search has learned of it.
 type worker struct {
 	operator.Operator
-	setAside    bool
+	setAside    bool  // it has failed, or reads data that the instance lacks
 	exhaustedOn int   // the stamp of the solution that it could not improve
 	slice       int64 // the fuel that a call of it has turned out to need
 	accounts    [situations]account
 }
 
-func newWalk(x *Executor, p binding.Bindable, opts Options) *walk {
+func newWalk(x *Executor, p binding.Bindable, inst problem.Instance, opts Options) *walk {
 	s := x.Snapshot
 	w := &walk{
 		Executor: x, opts: opts, random: rng.New(rng.Derive(opts.Seed, "walk")),
@@ -70,7 +71,8 @@ func newWalk(x *Executor, p binding.Bindable, opts Options) *walk {
 	w.mostEnergy = max(int(min(s.Threshold("most_energy", 12), 1e6)), w.leastEnergy)
 	w.state = condition.State{Size: float64(w.search.Binding().Size()), Diversity: 1, BudgetLeft: 1, Thresholds: s.ThresholdValues()}
 	for i, op := range s.Operators {
-		w.workers[i].Operator = operator.Operator{Program: x.programs[i], Key: rng.Hash(op.Name())}
+		lend, applies := Lender(s, x.programs[i], inst)
+		w.workers[i] = worker{Operator: operator.Operator{Program: x.programs[i], Key: rng.Hash(op.Name()), Lend: lend}, setAside: !applies}
 	}
 	return w
 }
@@ -84,7 +86,7 @@ func (w *walk) run() {
 	}
 	for w.state.Size > 1 || w.search.Counted() {
 		w.search.Spend(episodeFuel)
-		if w.runEpisode(); len(w.failures) == len(w.workers) || w.exhausted() {
+		if w.runEpisode(); w.noneLeft() || w.exhausted() {
 			return
 		}
 		w.showProgress()
@@ -92,6 +94,15 @@ func (w *walk) run() {
 			w.runRound()
 		}
 	}
+}
+
+func (w *walk) noneLeft() bool {
+	for i := range w.workers {
+		if !w.workers[i].setAside {
+			return false
+		}
+	}
+	return true
 }
 
 func (w *walk) showProgress() {
@@ -137,7 +148,7 @@ func (w *walk) runEpisode() {
 }
 
 func (w *walk) begin() {
-	w.episode = Episode{Steps: w.episode.Steps[:0], Before: w.search.Cost(), Rule: NoRule}
+	w.episode = Episode{Steps: w.episode.Steps[:0], Declined: w.episode.Declined[:0], Before: w.search.Cost(), Rule: NoRule}
 	w.kicks, w.refined, w.gainer, w.began = w.kicks[:0], false, -1, w.spent()
 	w.state.Worsening, w.interrupted = 0, false
 	w.stamp++
@@ -159,8 +170,7 @@ func (w *walk) kick() bool {
 		for _, rationed := range [...]bool{true, false} {
 			w.offers = w.offers[:0]
 			if rule := w.offerEdges(w.exitsOf(from)[snapshot.Explore], rationed); len(w.offers) > 0 {
-				w.take(w.draw(), rule)
-				return true
+				return w.take(w.draw(), rule) || w.kick()
 			}
 		}
 	}
@@ -209,6 +219,5 @@ func (w *walk) goOn() bool {
 	if len(w.offers) == 0 {
 		return false
 	}
-	w.take(w.draw(), rule)
-	return true
+	return w.take(w.draw(), rule) || w.goOn()
 }

@@ -23,8 +23,9 @@ const callFuel = 60
 // Operator is a compiled operator as one search uses it.
 type Operator struct {
 	Program *compile.Program
-	Key     uint64    // tells its random stream from those of the search's other operators
-	Print   io.Writer // may be nil
+	Key     uint64                // tells its random stream from those of the search's other operators
+	Print   io.Writer             // may be nil
+	Lend    func(*interp.Machine) // sets the slot's globals; may be nil
 
 	machine *interp.Machine
 	reader  reader
@@ -34,7 +35,7 @@ type Operator struct {
 // An error is an *interp.Error, and leaves in hand the last solution that the operator showed to ctx.
 func (s *Search) Apply(op *Operator, fuel int64) error {
 	s.Spend(callFuel)
-	s.calls++
+	s.calls, s.answers = s.calls+1, answers{version: s.version}
 	s.save(lentCopy)
 	s.save(stepCopy)
 	lent := &s.copies[lentCopy]
@@ -85,7 +86,9 @@ func (s *Search) machineOf(op *Operator) *interp.Machine {
 	if op.machine == nil {
 		op.machine = interp.NewMachine()
 		op.machine.Reset(op.Program.Code, interp.Config{Seed: rng.Derive(s.seed, "operator", op.Key), Print: op.Print, Stop: s.budget.Stop})
-		op.machine.SetHost(contextArg, s)
+		if op.machine.SetHost(contextArg, s); op.Lend != nil {
+			op.Lend(op.machine)
+		}
 	}
 	return op.machine
 }

@@ -111,7 +111,7 @@ func TestOperatorsWorkOnEveryProblem(t *testing.T) {
 	for name, body := range improving {
 		program := compiled(t, body)
 		for _, inst := range instances(t, "tsp:rue:25x1", "cvrp:rue:20x1", "jssp:6x4x1", "qap:12x1") {
-			trial, err := Try(program, inst, 1, 0)
+			trial, err := Try(Operator{Program: program}, inst, 1, 0)
 			if err != nil {
 				t.Errorf("%s on %s: %v", name, inst.Kind(), err)
 				continue
@@ -140,7 +140,7 @@ func TestFaultsOfOperators(t *testing.T) {
 		{"ctx.make(s, (6 << 60) + 3); return s", "is not a move", interp.RuntimeError},
 		{"while len(s) > 0: ctx.apply(s, 'swap', 0, 1)\n\treturn s", "loops without end", interp.OutOfFuel},
 	} {
-		_, err := Try(compiled(t, "\n\t"+c.body), inst, 1, 1e6)
+		_, err := Try(Operator{Program: compiled(t, "\n\t"+c.body)}, inst, 1, 1e6)
 		if failure, ok := errors.AsType[*interp.Error](err); !ok || failure.Status != c.status || failure.Line != 2 || !strings.Contains(failure.Message, c.want) {
 			t.Errorf("%s: got %v, want %v on line 2 with %q", c.body, err, c.status, c.want)
 		}

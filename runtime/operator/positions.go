@@ -163,4 +163,20 @@ func (s *Search) distinct(c *interp.Call, elements []int64) []int64 {
 	return s.chosen
 }
 
-func fast(s *Search, c *interp.Call) { c.ReturnBool(s.binding.Fast(binding.Ability(c.Int(0)))) }
+func fast(s *Search, c *interp.Call) {
+	is := s.binding.Fast(binding.Ability(c.Int(0)))
+	s.answers.other--
+	s.answers.refusal = s.answers.refusal || !is
+	c.ReturnBool(is)
+}
+
+// answers are what ctx has told the operator that ran last.
+type answers struct {
+	version uint64 // of the solution that it was given
+	refusal bool   // something is not fast
+	other   int    // calls of any other method
+}
+
+// Declined reports whether that operator does not apply here: it was told that something is not fast,
+// asked nothing else, and changed nothing.
+func (s *Search) Declined() bool { return s.answers == answers{version: s.version, refusal: true} }

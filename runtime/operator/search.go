@@ -35,6 +35,7 @@ type Search struct {
 	// version counts the changes of the solution in hand. A list that is marked with it is known
 	// to be that solution, which spares ctx from looking at the whole list in each call.
 	version uint64
+	answers answers
 	copies  [copyCount]laggingCopy
 	scratch []int64
 	taken   []bool

@@ -39,6 +39,7 @@ func NewSlot(name, doc string, further ...compile.Method) *compile.Slot {
 func SearchOf(c *interp.Call) *Search {
 	s := c.Host().(*Search)
 	s.call = c
+	s.answers.other++
 	return s
 }
 

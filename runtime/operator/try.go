@@ -23,8 +23,8 @@ type Trial struct {
 
 // Try calls an operator once, on a solution that the seed draws. With fuel 0 it has the
 // allowance that it would have in a search. The operator's failure is an *interp.Error.
-func Try(program *compile.Program, inst problem.Instance, seed uint64, fuel int64) (Trial, error) {
-	return try(&Operator{Program: program}, inst, seed, trialBudget{fuel: fuel})
+func Try(op Operator, inst problem.Instance, seed uint64, fuel int64) (Trial, error) {
+	return try(&op, inst, seed, trialBudget{fuel: fuel})
 }
 
 type trialBudget struct {

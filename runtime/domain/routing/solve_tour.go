@@ -37,8 +37,8 @@ func (t *tourBinding) LeastRound() int64 {
 // then again with the given one among them, which any sooner would crowd the others out.
 func (t *tourBinding) Round(from []int64, fuel int64, random *rng.Stream) iter.Seq[[]int64] {
 	return func(yield func([]int64) bool) {
-		// A larger population also takes more generations.
-		members := min(max(2*fuel/(3*t.memberFuel()), fewestMembers), mostMembers)
+		// A population that is cut short has little to show, so some fuel is left to spare.
+		members := min(max(3*fuel/(4*t.memberFuel()), fewestMembers), mostMembers)
 		founder, began := t.newFounder(), t.Meter.Total()
 		p := eax.New(eax.Graph{Size: t.nodes, Directed: !t.symmetric, Matrix: t.matrix, Dist: t.metric.Dist, Near: t.around}, t.Meter, random)
 		for range members {

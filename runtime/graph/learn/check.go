@@ -22,9 +22,9 @@ import (
 
 // trialInstances are what an operator must run on before it enters a pool: a tiny instance of each
 // built-in problem, since a snapshot is used on problems that it was not trained on, and a
-// training instance of every other kind.
+// training instance of every other kind. Operators that are made for one user's problem need only run on that.
 func trialInstances(schema *snapshot.Schema, training []problem.Instance) (trials []problem.Instance, err error) {
-	if schema.Solutions == snapshot.Permutations {
+	if schema.Solutions == snapshot.Permutations && soleProblem(training) == nil {
 		for _, text := range generate.Trials() {
 			spec, err := generate.Parse(text, 1)
 			if err != nil {
@@ -44,13 +44,14 @@ func trialInstances(schema *snapshot.Schema, training []problem.Instance) (trial
 // try compiles an operator and calls it on each instance. Its error is a diag.List or a *synth.Fault.
 func try(s *snapshot.Snapshot, op snapshot.Operator, instances []problem.Instance) error {
 	const seeds = 3
-	program, err := compile.Def(s.Scope, op.Def, graph.Slot(s.Schema), compile.Options{})
+	program, err := compile.Def(s.Scope, op.Def, graph.SlotWithData(s), compile.Options{})
 	if err != nil {
 		return err
 	}
 	for _, inst := range instances {
-		for seed := range uint64(seeds) {
-			_, err := operator.Try(program, inst, seed, 0)
+		lend, applies := graph.Lender(s, program, inst)
+		for seed := uint64(0); seed < seeds && applies; seed++ {
+			_, err := operator.Try(operator.Operator{Program: program, Lend: lend}, inst, seed, 0)
 			if failure, ok := errors.AsType[*interp.Error](err); ok {
 				return &synth.Fault{Status: journal.Status(failure.Status.String()), Message: fmt.Sprintf("on a %s of size %d: %v", inst.Kind(), inst.Size(), failure)}
 			} else if err != nil {

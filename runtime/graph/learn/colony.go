@@ -10,12 +10,13 @@ import (
 const (
 	evaporation = 0.1
 	// caution is the effort, as a share of an average rival's, that every choice is assumed to have
-	// spent at the mean merit. It keeps what was seldom tried, or declines to work, from being judged.
+	// spent at the mean merit. It keeps what was seldom tried from being judged.
 	caution = 0.2
 )
 
 // colony is the max-min ant system: it holds the evidence, and moves a snapshot's pheromones by it.
 type colony struct {
+	byLevel bool
 	recent  *evidence   // evaporates with the pheromones
 	batches []*evidence // one for each iteration of the run; rules are mined from these
 }
@@ -33,9 +34,12 @@ func (c *colony) begin(s *snapshot.Snapshot) {
 func gather(s *snapshot.Snapshot, trails [][]trail) *evidence {
 	batch := newEvidence(s)
 	for _, ants := range trails {
+		instance := newEvidence(s)
 		for _, t := range ants {
-			batch.add(t.Evidence, 1)
+			instance.add(t.Evidence, 1)
 		}
+		instance.level()
+		batch.add(instance, 1)
 	}
 	rankConstructions(s, batch, trails)
 	return batch
@@ -82,12 +86,14 @@ func (c *colony) update(s *snapshot.Snapshot, batch *evidence) {
 	c.recent.add(batch, 1)
 	for i := range s.Edges {
 		e := &s.Edges[i]
-		e.Pheromone = deposit(e.Pheromone, standing(c.recent.Edges, i, s.Rivals(i)))
+		e.Pheromone = deposit(e.Pheromone, standing(c.recent.Edges, i, c.rivals(s, i)))
 		record(&e.Record, batch.Edges[i])
 	}
 	for i := range s.Operators {
 		op := &s.Operators[i]
-		op.Pheromone = deposit(op.Pheromone, standing(c.recent.Operators, i, phaseMates(s, i)))
+		if !c.recent.Operators[i].foreign() {
+			op.Pheromone = deposit(op.Pheromone, standing(c.recent.Operators, i, c.mates(s, i)))
+		}
 		record(&op.Record, batch.Operators[i])
 	}
 }
@@ -138,13 +144,24 @@ func standing(tallies []tally, i int, rivals []int) float64 {
 	return cautious(i) / best
 }
 
-// phaseMates returns the operators that serve the same phase as Operators[i].
-func phaseMates(s *snapshot.Snapshot, i int) []int {
-	var mates []int
+// rivals returns the edges that Edges[edge] is chosen among, itself included.
+func (c *colony) rivals(s *snapshot.Snapshot, edge int) []int {
+	return slices.DeleteFunc(s.Rivals(edge), func(k int) bool { return !c.meet(s, s.Edges[k].To, s.Edges[edge].To) })
+}
+
+// mates returns the operators that serve the same phase as Operators[i], and meet it.
+func (c *colony) mates(s *snapshot.Snapshot, i int) (mates []int) {
+	own := s.Operators[i].Role
 	for role, r := range s.Schema.Roles {
-		if r.Phase == s.Schema.Roles[s.Operators[i].Role].Phase {
-			mates = slices.Concat(mates, s.OperatorsOf(role))
+		if r.Phase == s.Schema.Roles[own].Phase && c.meet(s, role, own) {
+			mates = append(mates, s.OperatorsOf(role)...)
 		}
 	}
 	return mates
+}
+
+// meet reports whether two roles can be on offer together. A higher level gets only what the lower ones
+// could not improve, and would always seem poor beside them.
+func (c *colony) meet(s *snapshot.Snapshot, a, b int) bool {
+	return !c.byLevel || s.Schema.Roles[a].Level == s.Schema.Roles[b].Level
 }

@@ -16,15 +16,20 @@ type tally struct {
 	Changes   float64 `json:"c,omitempty"` // uses that changed the cost, or evaluated something, by themselves
 	Reward    float64 `json:"r,omitempty"`
 	Effort    float64 `json:"e,omitempty"` // from fuel, or from evaluations where those are the expense
+	// Declined counts the calls of an operator that did not apply, which are no uses.
+	Declined float64 `json:"d,omitempty"`
 }
 
 // plus returns t + factor × u.
 func (t tally) plus(u tally, factor float64) tally {
 	return tally{
 		t.Uses + float64(factor*u.Uses), t.Successes + float64(factor*u.Successes), t.Changes + float64(factor*u.Changes),
-		t.Reward + float64(factor*u.Reward), t.Effort + float64(factor*u.Effort),
+		t.Reward + float64(factor*u.Reward), t.Effort + float64(factor*u.Effort), t.Declined + float64(factor*u.Declined),
 	}
 }
+
+// foreign reports whether an operator is for other problems than those that the tally is about.
+func (t tally) foreign() bool { return t.Declined > 0 && t.Uses == 0 }
 
 // merit is the reward for a unit of effort.
 func (t tally) merit() float64 {
@@ -67,15 +72,32 @@ func newEvidence(s *snapshot.Snapshot) *evidence {
 
 // add adds factor × other, which may be e itself.
 func (e *evidence) add(other *evidence, factor float64) {
-	addAll := func(dst, src []tally) {
-		for i := range dst {
-			dst[i] = dst[i].plus(src[i], factor)
+	others := other.lists()
+	for k, tallies := range e.lists() {
+		for i := range tallies {
+			tallies[i] = tallies[i].plus(others[k][i], factor)
 		}
 	}
-	addAll(e.Edges, other.Edges)
-	addAll(e.Operators, other.Operators)
-	for i := range e.Situated {
-		addAll(e.Situated[i], other.Situated[i])
+}
+
+func (e *evidence) lists() [][]tally {
+	return append([][]tally{e.Edges, e.Operators}, e.Situated[:]...)
+}
+
+// level scales the rewards to a mean merit of 1. Advances are far more frequent on some problems than on
+// others, which must not count for those operators that apply to them, or outvote the rest.
+func (e *evidence) level() {
+	var total tally
+	for _, t := range e.Operators {
+		total = total.plus(t, 1)
+	}
+	if total.merit() == 0 {
+		return
+	}
+	for _, tallies := range e.lists() {
+		for i := range tallies {
+			tallies[i].Reward /= total.merit()
+		}
 	}
 }
 
@@ -131,6 +153,9 @@ func (o *observer) credit(c choice, t tally) {
 // observe tallies an episode's effort, and notes its advances.
 func (o *observer) observe(episode *graph.Episode) {
 	o.choices = o.choices[:0]
+	for _, op := range episode.Declined {
+		o.Operators[op].Declined++
+	}
 	last := -1 // the last step that improved on the best
 	for i := range episode.Steps {
 		step := &episode.Steps[i]

@@ -56,6 +56,7 @@ type learner struct {
 	outOfTokens bool
 	best        []*float64 // the best cost seen on each instance
 	treated     []int      // how many operators each role has been asked for
+	newcomers   []string   // the operators that have joined since the last round
 	verdicts    []verdict  // on operators that have left the pool
 }
 
@@ -67,6 +68,7 @@ func Run(ctx context.Context, j *journal.Journal, env Environment) (*Result, err
 		return nil, err
 	}
 	l.best, l.treated = make([]*float64, len(l.instances)), make([]int, len(l.graph.Schema.Roles))
+	l.colony.byLevel = l.ByLevel
 	l.graph.Name, l.writer = l.Name, synth.NewWriter(env.Source, j, l.Model.Options)
 	ctx, cancel := context.WithCancel(ctx)
 	defer l.writer.Close()

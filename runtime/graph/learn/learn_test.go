@@ -14,6 +14,7 @@ import (
 	"geak/runtime/graph/snapshot"
 	"geak/runtime/journal"
 	"geak/runtime/problem"
+	"geak/runtime/problem/custom"
 	"geak/runtime/problem/load"
 	"geak/runtime/problem/nas"
 	"geak/runtime/problem/nas/nastest"
@@ -227,5 +228,73 @@ func TestArchitecturesAreLearnedByTheSameEngine(t *testing.T) {
 	}
 	if best, _ := table.BestKnown(); mean < best-1.5 {
 		t.Errorf("reached a mean of %g, and the best is %g", mean, best)
+	}
+}
+
+func TestACallThatDoesNotApplyIsNoEvidence(t *testing.T) {
+	settings := Settings{Iterations: 12, Ants: 3, Fuel: 1_000_000, Seed: 1}
+	_, s := finish(t, create(t, must(snapshot.Load("std:optimization")), tours("tsp:rue:40x2"), settings, builtin.New()), builtin.New(), 2)
+	tabu := s.Operators[s.Operator("tabu_search")]
+	if tabu.Uses != 0 || tabu.Pheromone != snapshot.MaxPheromone {
+		t.Errorf("tabu search, which no tour lets work, has %d uses and the pheromone %g", tabu.Uses, tabu.Pheromone)
+	}
+	if slices.ContainsFunc(s.Rules, func(r snapshot.Rule) bool { return r.Action == snapshot.DoAvoid && r.To == tabu.Role }) {
+		t.Errorf("a rule avoids its role: %+v", s.Rules)
+	}
+}
+
+func TestAnOperatorIsJudgedWhereItApplies(t *testing.T) {
+	settings := Settings{Iterations: 12, Ants: 3, Fuel: 1_000_000, Seed: 1}
+	_, s := finish(t, create(t, must(snapshot.Load("std:optimization")), append(tours("tsp:rue:40x1"), tours("qap:25x1")...), settings, builtin.New()), builtin.New(), 2)
+	if tabu, depth := s.Operators[s.Operator("tabu_search")], s.Operators[s.Operator("variable_depth_search")]; tabu.Uses == 0 || tabu.Pheromone <= depth.Pheromone {
+		t.Errorf("tabu search has %d uses and the pheromone %g, and its rival %g", tabu.Uses, tabu.Pheromone, depth.Pheromone)
+	}
+}
+
+func TestOperatorsAreMadeForAUsersProblem(t *testing.T) {
+	instances := must(load.Instances([]string{"../../../examples/problems/linear_ordering_30.json"}, load.Options{Formats: []load.Format{custom.Format{}}}))
+	start := must(snapshot.Load("std:optimization"))
+	start.Bare = false
+	LendData(start, instances)
+	source := script{"round0-1": "def by_score(s, ctx):\n    return sorted(range(items), key=lambda i: weights[:, i].sum() - weights[i].sum())"}
+	j := create(t, start, instances, quick(1), source)
+	_, s := finish(t, j, source, 1)
+	prompt := j.Exchange("round0-1").Prompt
+	for _, want := range []string{"Rank items so that", "weights[items, items]", "total += weights[s[i], s[j]]", "ctx negates"} {
+		if text := prompt[len(prompt)-1].Content; !strings.Contains(text, want) || strings.Contains(text, "any problem") {
+			t.Errorf("the prompt does not say %q, or asks for any problem:\n%s", want, text)
+		}
+	}
+	made := s.Operator("by_score")
+	if made < 0 {
+		t.Fatalf("the pool lacks the operator: %+v", j.Candidate("round0-1"))
+	}
+	// On another problem it is never called.
+	for inst, want := range map[problem.Instance]bool{instances[0]: true, tours("tsp:rue:9x1")[0]: false} {
+		called := false
+		executor := must(graph.Compile(s.Uniform()))
+		for seed := range uint64(60) {
+			found := must(executor.Run(inst, graph.Options{Seed: seed, Evals: 1, Observe: func(e *graph.Episode) {
+				called = called || e.Steps[0].Operator == made
+			}}))
+			if len(found.Failures) > 0 {
+				t.Fatalf("%s: %+v", inst.Name(), found.Failures)
+			}
+		}
+		if called != want {
+			t.Errorf("on %s it is called: %v", inst.Name(), called)
+		}
+	}
+}
+
+func TestANewOperatorThatHarmsSearchesLeaves(t *testing.T) {
+	start := must(snapshot.Load(toySchema))
+	start.Bare = false
+	// One short round makes too few calls of it for pruning by merit.
+	source := script{"round0-1": "def dawdle(s, ctx):\n    for _ in range(100000):\n        s = ctx.random_solution()\n    return s"}
+	settings := Settings{Rounds: 1, Iterations: 1, Ants: 12, Fuel: 500_000, Seed: 1}
+	j := create(t, start, tours("tsp:rue:30x1"), settings, source)
+	if _, s := finish(t, j, source, 2); j.Candidate("round0-1").Status != journal.OK || s.Operator("dawdle") >= 0 {
+		t.Errorf("it is recorded as %+v, and in the pool at %d", j.Candidate("round0-1"), s.Operator("dawdle"))
 	}
 }

@@ -21,10 +21,12 @@ const rolesPerRound = 3
 
 // operatorPrompt is the data of the templates "operator" and "hybrid".
 type operatorPrompt struct {
-	Role    snapshot.Role
-	Parent  string   // the operator to start from, with its helpers
-	Traits  []string // such as "scope: segment"
-	Ranking []verdict
+	Role     snapshot.Role
+	Parent   string   // the operator to start from, with its helpers
+	Traits   []string // such as "scope: segment"
+	Ranking  []verdict
+	Problems []problemPrompt // the users' own among the training instances
+	Tailored bool            // there is one, and no other problem
 }
 
 // verdict is what training made of an operator.
@@ -131,6 +133,7 @@ type order struct {
 func (l *learner) order(ctx context.Context, id, template string, role int, parent snapshot.Operator, ranking []verdict) (*order, error) {
 	pool, seed := l.graph.Clone(), rng.Derive(l.Seed, "operator", rng.Hash(id))
 	prompt := operatorPrompt{Role: pool.Schema.Roles[role], Parent: pool.Source(parent), Ranking: ranking}
+	prompt.Problems, prompt.Tailored = describeProblems(l.instances), soleProblem(l.instances) != nil
 	traits := map[string]string{"phase": prompt.Role.Phase.String(), "level": strconv.Itoa(prompt.Role.Level)}
 	random := rng.New(seed)
 	for _, axis := range pool.Schema.Axes {
@@ -138,7 +141,7 @@ func (l *learner) order(ctx context.Context, id, template string, role int, pare
 		prompt.Traits = append(prompt.Traits, axis.Name+": "+traits[axis.Name])
 	}
 	job, err := l.writer.Start(ctx, synth.Task{
-		ID: id, Kind: synth.Mutate, Slot: graph.Slot(pool.Schema), Traits: traits, Seed: seed, Template: template, Data: prompt,
+		ID: id, Kind: synth.Mutate, Slot: graph.SlotWithData(pool), Traits: traits, Seed: seed, Template: template, Data: prompt,
 		Parents: []synth.Parent{{ID: parent.Name(), Source: prompt.Parent}},
 		Check:   func(ctx context.Context, code string) error { return l.checkOperator(ctx, pool, role, code) },
 	})
@@ -171,7 +174,7 @@ func (l *learner) admit(op snapshot.Operator) {
 	for _, i := range l.graph.OperatorsOf(op.Role) {
 		op.Pheromone = max(op.Pheromone, l.graph.Operators[i].Pheromone)
 	}
-	l.graph.Operators = append(l.graph.Operators, op)
+	l.graph.Operators, l.newcomers = append(l.graph.Operators, op), append(l.newcomers, op.Name())
 	l.notify("%s joins %s, from %s", op.Name(), l.graph.Schema.RoleName(op.Role), op.Origin)
 }
 

@@ -24,11 +24,12 @@ type finding struct {
 }
 
 // mineRules replaces the snapshot's mined rules with those that the evidence now supports.
-func (c *colony) mineRules(s *snapshot.Snapshot) error {
+// The operators' tallies tell which roles hold one that is for other problems: no rule avoids such a role.
+func (c *colony) mineRules(s *snapshot.Snapshot, operators []tally) error {
 	s.Rules = slices.DeleteFunc(s.Rules, snapshot.Rule.Mined)
 	for i, e := range s.Edges {
-		rule, when, found := c.bestRule(i, slices.DeleteFunc(s.Rivals(i), func(k int) bool { return k == i }))
-		if !found {
+		rule, when, found := c.bestRule(i, slices.DeleteFunc(c.rivals(s, i), func(k int) bool { return k == i }))
+		if !found || rule.Action == snapshot.DoAvoid && slices.ContainsFunc(s.OperatorsOf(e.To), func(op int) bool { return operators[op].foreign() }) {
 			continue
 		}
 		if rule.From, rule.To = e.From, e.To; when != "" {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"geak/runtime/graph/snapshot"
@@ -33,6 +34,8 @@ type Settings struct {
 	Fuel       int64          `json:"fuel"`       // of one search; 0 for fuelPerElement, or for no limit on a table
 	Evals      int            `json:"evals"`      // of one search; 0 for no limit
 	Focus      int            `json:"focus"`      // the power that the final pheromones are raised to
+	ByLevel    bool           `json:"by_level"`   // choices are held against those of their own level alone
+	Audit      bool           `json:"audit"`      // new operators leave if searches are better without them
 	Hybrid     Hybrid         `json:"hybrid"`
 	Model      model.Settings `json:"model"`
 	Seed       uint64         `json:"seed"`
@@ -63,7 +66,9 @@ func (s *Settings) Complete(start *snapshot.Snapshot, prompted bool) error {
 	}
 	s.Focus = cmp.Or(s.Focus, 3)
 	s.Name, s.Iterations, s.Ants, s.Hybrid.Steps = cmp.Or(s.Name, start.Name), cmp.Or(s.Iterations, 10), cmp.Or(s.Ants, 10), cmp.Or(s.Hybrid.Steps, 20)
-	s.Topology = prompted && start.Bare
+	s.Topology, s.Audit = prompted && start.Bare, true
+	// Only a climb rule ever lets the walk choose between levels.
+	s.ByLevel = !slices.ContainsFunc(start.Rules, func(r snapshot.Rule) bool { return r.Action == snapshot.DoClimb })
 	named := start.Clone()
 	named.Name = s.Name
 	switch back, err := snapshot.Parse(named.Text()); {

@@ -46,10 +46,13 @@ func (l *learner) train(ctx context.Context) error {
 		}
 		l.steps++
 	}
+	if err := l.colony.mineRules(l.graph, total.Operators); err != nil {
+		return err
+	}
 	if err := l.prune(total.Operators, failures); err != nil {
 		return err
 	}
-	if err := l.colony.mineRules(l.graph); err != nil {
+	if err := l.audit(ctx); err != nil {
 		return err
 	}
 	l.notify("round %d: mean gap %.3f%%, %d operators, %d rules, %d tokens", l.round, stats.Mean(gaps), len(l.graph.Operators), len(l.graph.Rules), l.usage.Total())

@@ -9,6 +9,7 @@ import (
 	"geak/lang/diag"
 	"geak/lang/syntax"
 	"geak/runtime/document"
+	"geak/runtime/problem"
 )
 
 // Limits on a schema. They keep the table of edges, which grows with the square of the roles, small.
@@ -82,7 +83,7 @@ func (r *reader) readSnapshot(stmt *syntax.Stmt) *Snapshot {
 	s.Schema, s.Thresholds = r.schema, slices.Clone(r.schema.Thresholds)
 	for _, stmt := range r.readKnowledge(&s.Knowledge, body) {
 		if !r.readEdge(s, stmt) {
-			r.Unknown(stmt, "entry", "edge", "threshold", "rule")
+			r.Unknown(stmt, "entry", "edge", "data", "threshold", "rule")
 		}
 	}
 	if len(r.Faults) == 0 {
@@ -110,6 +111,11 @@ func (r *reader) findSchema(line *document.Line) {
 func (r *reader) inherit(s *Snapshot) {
 	if len(s.Edges) == 0 {
 		s.Edges, s.Bare = New(s.Schema).Edges, true
+	}
+	for _, f := range s.Schema.Data {
+		if !slices.ContainsFunc(s.Data, func(own problem.Field) bool { return own.Name == f.Name }) {
+			s.Data = append(s.Data, f)
+		}
 	}
 	own := Knowledge{Rules: s.Rules, Operators: s.Operators}
 	for _, rule := range s.Schema.Rules {

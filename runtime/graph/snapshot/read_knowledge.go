@@ -19,9 +19,10 @@ const (
 	BaseOrigin = "base"
 )
 
-// readKnowledge reads thresholds, rules, operators and their helpers, and returns the other statements.
+// readKnowledge reads data, thresholds, rules, operators and their helpers, and returns the other statements.
 func (r *reader) readKnowledge(k *Knowledge, body []*syntax.Stmt) (rest []*syntax.Stmt) {
 	declared := map[string]bool{}
+	body = r.each(body, "data", func(line *document.Line) { readData(line, k) })
 	body = r.each(body, "threshold", func(line *document.Line) { readThreshold(line, k, declared) })
 	body = r.each(body, "rule", func(line *document.Line) { r.readRule(line, k) })
 	defined := map[string]bool{}

@@ -40,7 +40,7 @@ func (r *reader) readSchema(stmt *syntax.Stmt) {
 	body = r.each(body, "forbid", func(line *document.Line) { r.readPairs(line, &r.schema.Forbidden) })
 	body = r.each(body, "axis", r.readAxis)
 	for _, stmt := range r.readKnowledge(&r.schema.Knowledge, body) {
-		r.Unknown(stmt, "category", "role", "transition", "forbid", "axis", "threshold", "rule")
+		r.Unknown(stmt, "category", "role", "transition", "forbid", "axis", "data", "threshold", "rule")
 	}
 }
 

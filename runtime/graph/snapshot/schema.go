@@ -7,6 +7,7 @@ import (
 
 	"geak/lang/diag"
 	"geak/lang/syntax"
+	"geak/runtime/problem"
 )
 
 // Phase is the part of a search that a role serves.
@@ -72,6 +73,7 @@ const (
 
 // Knowledge is what a schema proposes and a snapshot settles.
 type Knowledge struct {
+	Data       []problem.Field // of a user's problem, which operators may read by name
 	Thresholds []Threshold
 	Rules      []Rule
 	Operators  []Operator     // in a schema, the first of each role is its base
@@ -157,5 +159,5 @@ func (k *Knowledge) ThresholdValues() []float64 {
 }
 
 func (k *Knowledge) clone() Knowledge {
-	return Knowledge{slices.Clone(k.Thresholds), slices.Clone(k.Rules), slices.Clone(k.Operators), slices.Clone(k.Scope)}
+	return Knowledge{slices.Clone(k.Data), slices.Clone(k.Thresholds), slices.Clone(k.Rules), slices.Clone(k.Operators), slices.Clone(k.Scope)}
 }

@@ -127,6 +127,9 @@ func (s *Schema) edgeLine(e Edge) *syntax.Stmt {
 }
 
 func (s *Schema) knowledgeLines(k *Knowledge) (lines []*syntax.Stmt) {
+	for _, f := range k.Data {
+		lines = append(lines, dataLine(f))
+	}
 	for _, t := range k.Thresholds {
 		line := declare("threshold")
 		addOption(line, t.Name, t.Value)

@@ -94,7 +94,7 @@ func (trial) Kind() string { return "trial" }
 func (source trial) Run(_ context.Context, _ *eval.Worker, inst problem.Instance, seed uint64) eval.Result {
 	program, err := compile.Source(string(source), nas.Slot(), compile.Options{})
 	if err == nil {
-		_, err = operator.Try(program, inst, seed, 0)
+		_, err = operator.Try(operator.Operator{Program: program}, inst, seed, 0)
 	}
 	if err != nil {
 		return eval.Failed(err)
