@@ -104,11 +104,11 @@ func walk(s *Search, c *interp.Call) {
 	if !(temperature >= 0 && fuel >= 0) || math.IsInf(temperature, 1) {
 		c.Failf("a walk needs a finite temperature and fuel of 0 or more, not %v and %v", temperature, fuel)
 	}
-	// A best solution counts once its stretch is over, and each stretch may cost a few passes over the solution.
-	stretch, end := int64(200_000+200*w.N), s.meter.Total()+int64(min(fuel, 1e18))
+	// A best solution counts once its stretch is over.
+	end := s.meter.Total() + int64(min(fuel, 1e18))
 	var tally blackbox.Tally
 	for s.meter.Total() < end {
-		if best, cost := w.Walk(temperature, min(stretch, end-s.meter.Total()), s.copies[bestCopy].cost, &tally); best != nil {
+		if best, cost := w.Walk(temperature, min(w.Stretch(), end-s.meter.Total()), s.copies[bestCopy].cost, &tally); best != nil {
 			s.see(best, cost)
 		}
 		s.meter.Settle()

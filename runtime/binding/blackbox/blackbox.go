@@ -106,6 +106,21 @@ type Divisible interface {
 	PartCost(rows [][]int64) float64
 }
 
+// Incremental is a Problem of one row that may be able to reuse the work of one evaluation for the next.
+type Incremental interface {
+	// Reevaluator gives one for a valid solution, or nil. A bold one is quicker, and wrong more often.
+	Reevaluator(inHand []int64, bold bool) Reevaluator
+}
+
+// Reevaluator guesses the costs of solutions that are close to the one in hand.
+type Reevaluator interface {
+	// CostAfter is +Inf for a solution that is not valid, and NaN if the guess failed. It makes none if too
+	// much has changed.
+	CostAfter(inHand, after, changed []int64) (cost float64, guessed bool)
+	// Moved tells that another solution is in hand.
+	Moved(asLastGuessed bool)
+}
+
 // Gridded is a Problem whose positions may be the cells of a table, row by row.
 type Gridded interface {
 	// Widths are the lengths that such a row may have.

@@ -10,9 +10,10 @@ import (
 type labelling struct {
 	Form
 	labels    [1][]int64
+	before    []int64   // labels, but for a move under trial
 	members   [][]int32 // of each label
 	at        []int32   // each element's place among the members of its label
-	changes   []change  // of the move that was last spelled out
+	spelled   []change  // of the move that was last spelled out
 	alike     []source  // of labels that are related to a label
 	doublings int
 }
@@ -47,6 +48,7 @@ func (l *labelling) rows() [][]int64 { return l.labels[:] }
 
 func (l *labelling) load(flat []int64) {
 	copy(l.labels[0], flat)
+	l.before = append(l.before[:0], flat...)
 	for label := range l.members {
 		l.members[label] = l.members[label][:0]
 	}
@@ -116,7 +118,8 @@ func (l *labelling) draw(m *move, arm *arm, i int, r *rng.Stream) bool {
 	if l.K < 2 {
 		return false
 	}
-	if i < 0 && l.K == 2 { // a few chosen among many must get their turn
+	// A few chosen among many must get their turn to be exchanged. Other moves would then remove more than they add.
+	if i < 0 && l.K == 2 && arm.kind == exchange {
 		i = l.member(below(r, 2), r)
 	} else if i < 0 {
 		i = below(r, l.N)
@@ -160,7 +163,7 @@ func (l *labelling) draw(m *move, arm *arm, i int, r *rng.Stream) bool {
 
 // spell lists a move's changes.
 func (l *labelling) spell(m *move) []change {
-	labels, changes := l.labels[0], l.changes[:0]
+	labels, changes := l.labels[0], l.spelled[:0]
 	set := func(e, to int32) {
 		if from := int32(labels[e]); from != to {
 			changes = append(changes, change{e, from, to})
@@ -191,7 +194,7 @@ func (l *labelling) spell(m *move) []change {
 	default:
 		set(m.i, m.a)
 	}
-	l.changes = changes
+	l.spelled = changes
 	return changes
 }
 
@@ -231,23 +234,31 @@ func (l *labelling) try(m *move) int {
 	for _, c := range l.spell(m) {
 		l.labels[0][c.element] = int64(c.to)
 	}
-	return 8 + 3*len(l.changes)
+	return 8 + 3*len(l.spelled)
 }
 
 func (l *labelling) undo(*move) int {
-	for _, c := range l.changes {
+	for _, c := range l.spelled {
 		l.labels[0][c.element] = int64(c.from)
 	}
-	return len(l.changes)
+	return len(l.spelled)
 }
 
 func (l *labelling) keep(*move) int {
-	for _, c := range l.changes {
+	for _, c := range l.spelled {
 		members := l.members[c.from]
 		last := members[len(members)-1]
 		members[l.at[c.element]], l.at[last] = last, l.at[c.element]
 		l.members[c.from] = members[:len(members)-1]
 		l.enter(c.element, c.to)
+		l.before[c.element] = int64(c.to)
 	}
-	return 6 * len(l.changes)
+	return 6 * len(l.spelled)
+}
+
+func (l *labelling) changes(_ *move, places []int64) (before, changed []int64) {
+	for _, c := range l.spelled {
+		places = append(places, int64(c.element))
+	}
+	return l.before, places
 }

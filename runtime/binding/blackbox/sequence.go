@@ -296,3 +296,17 @@ func (s *sequence) keep(m *move) int {
 	s.index(int(m.b), int(m.j), len(s.lists[m.b]))
 	return len(s.lists[m.a]) + len(s.lists[m.b])
 }
+
+func (s *sequence) changes(m *move, places []int64) (before, changed []int64) {
+	between := m.i + m.p
+	if m.p == m.q { // what lies between the stretches stays
+		between = m.j
+	}
+	for i := m.i; i < m.i+m.p; i++ {
+		places = append(places, int64(i))
+	}
+	for i := between; i < m.j+m.q && len(places) <= s.N/4; i++ {
+		places = append(places, int64(i))
+	}
+	return s.spare[0], places
+}

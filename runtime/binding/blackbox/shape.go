@@ -21,6 +21,8 @@ type shape interface {
 	try(m *move) int
 	undo(m *move) int
 	keep(m *move) int
+	// changes gives, of a single row and a move under trial, the row as it was and the places that differ.
+	changes(m *move, places []int64) (before, changed []int64)
 }
 
 // move is a change of the solution in hand. Its shape says what the numbers mean.

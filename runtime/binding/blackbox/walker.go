@@ -62,7 +62,7 @@ func (w *Walker) Load(flat []int64, cost float64) {
 	w.shape.load(flat)
 	w.Cost, w.atBest, w.offers = cost, false, w.offers[:0]
 	w.clock += int64(w.N)
-	w.forgetParts()
+	w.guess.moved(nil)
 }
 
 // Store writes the solution in hand.
@@ -204,7 +204,7 @@ func (w *Walker) make(m *move, cost float64) {
 		w.copyBest()
 	}
 	w.meter.Add(10 + w.shape.try(m) + w.shape.keep(m))
-	w.forgetPartsOf(m)
+	w.guess.moved(m)
 	w.clock++
 	if w.moved[m.element] = w.clock; m.partner >= 0 {
 		w.moved[m.partner] = w.clock

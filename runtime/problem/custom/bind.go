@@ -162,21 +162,23 @@ func (b *search) hasForm(s []int64) bool {
 	return len(s) == b.form.N && !slices.ContainsFunc(s, func(label int64) bool { return uint64(label) >= uint64(b.form.K) })
 }
 
+// guessFuel limits a call that the document was not written for.
+const guessFuel = 1e8
+
 // PartCost implements blackbox.Divisible. The document was not written for such a question, so no failure is its
 // fault, and one that prints is not asked.
 func (b *search) PartCost(rows [][]int64) float64 {
 	if b.problem.prints {
 		return math.NaN()
 	}
-	const fuel = 1e7
 	if b.problem.defines(valid) {
-		if result, err := b.attempt(b.machineOf(valid, rows), fuel); err != nil {
+		if result, err := b.attempt(b.machineOf(valid, rows), guessFuel); err != nil {
 			return math.NaN()
 		} else if result.Int() == 0 {
 			return math.Inf(1)
 		}
 	}
-	result, err := b.attempt(b.machineOf(evaluate, rows), fuel)
+	result, err := b.attempt(b.machineOf(evaluate, rows), guessFuel)
 	if err != nil || !isFinite(result.Float()) {
 		return math.NaN()
 	}

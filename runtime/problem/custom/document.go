@@ -242,11 +242,11 @@ func (r *reader) definition(f function) *syntax.Stmt {
 	if f == admit {
 		return r.admission()
 	}
-	i := slices.IndexFunc(r.Scope, func(s *syntax.Stmt) bool { return s.Kind == syntax.Def && s.Name == f.String() })
-	if i < 0 || f == violation || f > violation && r.form.kind == array {
+	def := r.def(f)
+	if def == nil || f == violation || f > violation && r.form.kind == array {
 		return nil
 	}
-	switch def, params := r.Scope[i], len(r.Scope[i].Params); {
+	switch params := len(def.Params); {
 	case f >= firstDelta && !slices.Contains(r.form.moves(), blackbox.Name(f-firstDelta)):
 		return nil
 	case r.form.kind != order && (f == cost || f == neighbors || f == randomSolution && params != 0 ||

@@ -130,17 +130,16 @@ var errFound = errors.New("a valid solution is found")
 
 // shortfall is the problem of finding a valid solution. It aborts with errFound at the first.
 type shortfall struct {
-	*search
+	search      *search
 	graded      bool // the problem has a violation
 	tried, line int
 }
 
-func (*shortfall) Allows([][]int64) bool      { return true }
-func (*shortfall) Prices(blackbox.Name) bool  { return false }
-func (*shortfall) PartCost([][]int64) float64 { return math.NaN() }
+func (f *shortfall) Form() blackbox.Form { return f.search.form }
+func (*shortfall) Allows([][]int64) bool { return true }
 
 func (f *shortfall) Relations(count int) []blackbox.Relation {
-	if f.Relates() { // neighbors may need a valid order
+	if f.search.Relates() { // neighbors may need a valid order
 		return nil
 	}
 	return f.search.Relations(count)
@@ -148,21 +147,22 @@ func (f *shortfall) Relations(count int) []blackbox.Relation {
 
 // Cost is the violation. Where there is none, a solution counts as the closer the longer valid takes to refuse it.
 func (f *shortfall) Cost(rows [][]int64) float64 {
+	b := f.search
 	if f.tried++; f.graded && f.tried > 1 {
-		result, err := f.attempt(f.machineOf(violation, rows), CallFuel)
+		result, err := b.attempt(b.machineOf(violation, rows), CallFuel)
 		if err == nil && result.Float() > 0 {
 			return min(result.Float(), math.MaxFloat32)
 		}
 	}
-	start := f.meter.Total()
-	result := f.run(valid, rows)
+	start := b.meter.Total()
+	result := b.run(valid, rows)
 	if f.line = result.Line; result.Int() != 0 {
-		f.known = make([]int64, f.Size())
-		f.form.Flatten(f.known, rows)
+		b.known = make([]int64, b.Size())
+		b.form.Flatten(b.known, rows)
 		binding.Abort(errFound)
 	}
 	if f.graded {
 		return math.MaxFloat32
 	}
-	return float64(start - f.meter.Total())
+	return float64(start - b.meter.Total())
 }

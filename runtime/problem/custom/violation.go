@@ -23,10 +23,9 @@ const violationTotal = "_total"
 // measured by how many of its tests fail.
 func (p *Problem) compileViolation() bool {
 	p.violationOnce.Do(func() {
-		i := slices.IndexFunc(p.Scope, func(s *syntax.Stmt) bool { return s.Kind == syntax.Def && s.Name == valid.String() })
 		helpers, _ := syntax.Parse(violationHelpers) // a constant that parses
 		for _, measures := range []bool{true, false} {
-			def := grader{measures}.function(p.Scope[i])
+			def := grader{measures}.function(p.def(valid))
 			if program, err := compile.Def(slices.Concat(p.Scope, helpers.Body), def, p.signature(violation, def), compile.Options{}); err == nil {
 				p.programs[violation] = program
 				return
