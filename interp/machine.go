@@ -110,7 +110,8 @@ func (m *Machine) SetMark(arg int, mark uint64) { m.call.objects[arg].mark = mar
 
 func (m *Machine) borrow(arg int, data []Word, shape []int) *object {
 	code, o := m.call.code, m.call.objects[arg]
-	o.view = view{data: data[:len(data):len(data)], rank: 1, typ: code.Args[arg], frozen: !code.Writable[arg]}
+	o.view = view{} // in two steps, which spares a copy of the whole struct
+	o.data, o.rank, o.typ, o.frozen = data[:len(data):len(data)], 1, code.Args[arg], !code.Writable[arg]
 	o.dims[0], o.steps[0] = len(data), 1
 	if len(shape) > 0 {
 		o.setShape(shape)

@@ -62,14 +62,19 @@ func (s *Search) estimateEnd() float64 {
 	} else if s.budget.Spent == nil {
 		return end
 	}
+	s.readClock()
 	now := reading{float64(s.Fuel()), s.budget.Spent()}
-	if now.fuel > math.Sqrt2*h.newer.fuel {
-		h.older, h.newer = h.newer, now
-	}
 	if now.spent > h.older.spent {
 		end = min(end, now.fuel+(1-now.spent)*(now.fuel-h.older.fuel)/(now.spent-h.older.spent))
 	}
 	return end
+}
+
+// readClock notes the time now and then.
+func (s *Search) readClock() {
+	if h, fuel := &s.horizon, float64(s.Fuel()); !h.fixed && s.budget.Spent != nil && fuel > math.Sqrt2*h.newer.fuel {
+		h.older, h.newer = h.newer, reading{fuel, s.budget.Spent()}
+	}
 }
 
 // beforeBest charges for a new best solution.

@@ -82,6 +82,10 @@ func (l *labelling) arms(sources []source) []arm {
 		}
 		for _, kind := range kinds {
 			arms = append(arms, arm{kind: kind, source: from})
+			// Among many elements most exchanges are two changes that have nothing to do with each other.
+			if kind == exchange && from.kind == anywhere {
+				arms[len(arms)-1].blind = 1 / float64(min(l.N, 100))
+			}
 		}
 	}
 	return arms

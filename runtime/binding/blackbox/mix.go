@@ -1,13 +1,20 @@
 package blackbox
 
-import "geak/interp/kernel"
+import (
+	"math"
+
+	"geak/interp/kernel"
+)
 
 // arm is one way to draw a move, with what it has lately achieved. Its sums fade.
 type arm struct {
 	kind   uint8
 	source source
+	blind  float64 // the share of a sweep that a move is, if it is blind; see Tally
 
 	draws, fuel float64
+	pricing     float64 // the fuel of pricing one of its moves, lately
+	screened    bool
 	reward      float64 // of the moves made that changed the cost; see Walker.reward
 	level       float64 // how many did not
 	levelReward float64 // of one such, for the gates
@@ -27,7 +34,7 @@ const wheelSize = 1 << 10
 func newMix(arms []arm) *mix {
 	m := &mix{arms: arms, odds: make([]float64, len(arms))}
 	for i := range arms {
-		arms[i].draws, arms[i].fuel = 1, 100
+		arms[i].draws, arms[i].fuel, arms[i].pricing = 1, 100, 1000
 	}
 	m.plan()
 	return m
@@ -55,8 +62,12 @@ func (m *mix) plan() int {
 			m.odds[i] = kernel.Pow(m.odds[i], K[2])
 		}
 		rates += m.odds[i]
-		a.byModel.plan(K[3])
-		a.byMemory.plan(K[4])
+		// Once screening takes longer than the evaluations that are left, stopping more moves saves nothing.
+		if a.screened = a.pricing > K[20]; a.screened {
+			least := math.Sqrt(min(K[19]*screenFuel/a.pricing, 1))
+			a.byModel.plan(K[3], least)
+			a.byMemory.plan(K[4], least)
+		}
 	}
 	for i := range m.arms {
 		share := (1-evenShare)*m.odds[i]/rates + evenShare/float64(len(m.arms))

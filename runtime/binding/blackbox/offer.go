@@ -25,8 +25,8 @@ func (w *Walker) Sample(deltas []float64, count, element int) []float64 {
 			continue
 		}
 		f.nGained, f.nLost = 0, 0
-		if w.shape.describe(&w.move, f); !slices.Contains(seen, f.key) {
-			seen, w.offers = append(seen, f.key), append(w.offers, offer{w.move, w.model.expect(f)})
+		if w.shape.describe(&w.move, f); !slices.Contains(seen, f.key()) {
+			seen, w.offers = append(seen, f.key()), append(w.offers, offer{w.move, w.model.expect(f)})
 		}
 	}
 	w.meter.Add(40 * len(w.offers))

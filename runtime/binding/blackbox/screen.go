@@ -85,7 +85,7 @@ type gate [forgotten + 1]struct {
 }
 
 // plan fades the records, and stops more of a class the further its mean reward is below a multiple of that of all.
-func (g *gate) plan(strictness float64) {
+func (g *gate) plan(strictness, least float64) {
 	window, prior := K[7], K[8]
 	var seen, expected, reward float64
 	for _, class := range g {
@@ -112,6 +112,6 @@ func (g *gate) plan(strictness float64) {
 		if K[10] != 1 && passes < 1 {
 			passes = kernel.Pow(passes, K[10])
 		}
-		g[i].stops = uint16(65_000 * (1 - passes))
+		g[i].stops = uint16(65_000 * (1 - max(passes, least)))
 	}
 }

@@ -63,6 +63,11 @@ func (s *sequence) arms(sources []source) (arms []arm) {
 			}
 		}
 	}
+	for i := range arms {
+		if arms[i].source.kind == anywhere {
+			arms[i].blind = 1 / float64(s.N)
+		}
+	}
 	return arms
 }
 
@@ -158,10 +163,8 @@ func (s *sequence) draw(m *move, arm *arm, e int, r *rng.Stream) bool {
 // at each place, which is its list or about its position; then each kind of move by the length that it spans.
 
 func (s *sequence) link(from, to int) int {
-	if from < to {
-		return to*(to+1) + 2*from
-	}
-	return from*(from+1) + 2*to + 1
+	low, high := min(from, to), max(from, to)
+	return high*(high+1) + 2*low + int(uint(to-from)>>63)
 }
 
 func (s *sequence) linkCount() int { return (s.N + 1) * (s.N + 2) }

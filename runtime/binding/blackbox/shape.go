@@ -40,7 +40,7 @@ type move struct {
 type features struct {
 	gained, lost   [maxFeatures]uint32
 	nGained, nLost uint
-	key            uint64 // the same for the same move in the same surroundings
+	telling        [2]uint // how many of the first of each tell the move from others
 }
 
 const maxFeatures = 16
@@ -55,17 +55,20 @@ func (f *features) lose(feature int) {
 	f.nLost++
 }
 
-// identify makes the key from the features so far.
-func (f *features) identify() {
+// identify says that the features so far tell the move from others.
+func (f *features) identify() { f.telling = [2]uint{f.nGained, f.nLost} }
+
+// key is the same for the same move in the same surroundings.
+func (f *features) key() uint64 {
 	const golden = 0x9e3779b97f4a7c15
 	var key uint64
-	for _, feature := range f.gained[:f.nGained] {
+	for _, feature := range f.gained[:f.telling[0]] {
 		key = key*1_000_003 + uint64(feature)
 	}
-	for _, feature := range f.lost[:f.nLost] {
+	for _, feature := range f.lost[:f.telling[1]] {
 		key = key*1_000_003 + uint64(feature)
 	}
-	f.key = (key ^ key>>29) * golden
+	return (key ^ key>>29) * golden
 }
 
 // below draws a number under n, with a bias that is too small to matter.

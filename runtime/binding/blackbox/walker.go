@@ -73,8 +73,12 @@ func (w *Walker) Store(flat []int64) {
 
 // Tally is what a walk did.
 type Tally struct {
-	Drawn, Priced, Level, Uphill, Downhill int
-	Climbed                                float64 // the sum of the deltas of the moves uphill
+	Drawn, Priced, Downhill int
+	// Climbed is the sum of the deltas of the moves made uphill, each times its novelty.
+	Climbed float64
+	// Blind moves pair two elements at random, whatever the walk has learned. A sweep of them is as many as
+	// there are partners that matter to one element.
+	BlindSweeps, BlindClimbed float64
 }
 
 // exponentials are evenly spaced quantiles of the exponential distribution.
@@ -100,7 +104,12 @@ func (w *Walker) Walk(temperature float64, fuel int64, record float64, tally *Ta
 		a := &w.arms[w.wheel[coins%wheelSize]]
 		if w.meter.Add(drawFuel); w.shape.draw(&w.move, a, -1, &w.random) {
 			tally.Drawn++
-			w.consider(a, temperature, temperature*slacks[coins>>10%(1<<12)], uint32(coins>>32), tally)
+			tally.BlindSweeps += a.blind
+			if scale, slack := max(w.scale, temperature), temperature*slacks[coins>>10%(1<<12)]; a.screened {
+				w.screen(a, scale, slack, uint32(coins>>32), tally)
+			} else {
+				w.consider(a, scale, slack, tally)
+			}
 		}
 		a.draws, a.fuel = a.draws+1, a.fuel+float64(w.meter.Total()-now)
 		if now = w.meter.Total(); now >= w.nextPlan && w.evaluated >= 32 {
@@ -117,19 +126,47 @@ func (w *Walker) Walk(temperature float64, fuel int64, record float64, tally *Ta
 	return nil, record
 }
 
-// consider screens the move that was drawn, prices it if it passes, and makes it if it costs at most the slack.
-func (w *Walker) consider(a *arm, temperature, slack float64, coins uint32, tally *Tally) {
+// consider prices the move that was drawn, and makes it if it costs at most the slack. It returns the reward.
+func (w *Walker) consider(a *arm, scale, slack float64, tally *Tally) (delta, reward float64) {
+	began := w.meter.Total()
+	cost := w.price(&w.move, w.Cost+slack)
+	a.pricing += (float64(w.meter.Total()-began) - a.pricing) / 64
+	w.evaluated, tally.Priced = w.evaluated+1, tally.Priced+1
+	if delta = w.deltaTo(cost); delta > slack || delta == 0 && w.move.wholesale {
+		return delta, 0
+	}
+	novelty := w.novelty(&w.move)
+	if delta == 0 {
+		reward, a.level = novelty*a.levelReward, a.level+novelty
+	} else {
+		reward = novelty * w.reward(delta, scale)
+		a.reward += reward
+	}
+	if delta > 0 {
+		tally.Climbed += novelty * delta
+		if a.blind > 0 {
+			tally.BlindClimbed += delta
+		}
+	} else if delta < 0 {
+		tally.Downhill++
+	}
+	w.make(&w.move, cost)
+	return delta, reward
+}
+
+// screen is consider for a move that passes its arm's gates, and learns from its delta.
+func (w *Walker) screen(a *arm, scale, slack float64, coins uint32, tally *Tally) {
 	f := &w.features
 	f.nGained, f.nLost = 0, 0
 	w.shape.describe(&w.move, f)
 	w.meter.Add(screenFuel)
-	scale := max(w.scale, temperature)
 	expected := w.model.expect(f)
 	byModel := &a.byModel[excessClass((expected-slack)/scale)]
 	if byModel.seen++; uint16(coins) < byModel.stops {
 		return
 	}
-	memo, tag, byMemory := &w.memos[f.key>>(64-memoBits)], uint16(f.key>>32), &a.byMemory[forgotten]
+	key := f.key()
+	memo, tag, byMemory := &w.memos[key>>(64-memoBits)], uint16(key>>32), &a.byMemory[forgotten]
 	if memo.tag == tag {
 		byMemory = &a.byMemory[excessClass((float64(memo.delta)-slack)/scale)*ageClasses+w.ageClass(uint16(w.clock)-memo.when)]
 	}
@@ -137,39 +174,22 @@ func (w *Walker) consider(a *arm, temperature, slack float64, coins uint32, tall
 	if byMemory.seen++; uint16(coins>>16) < byMemory.stops {
 		return
 	}
-	cost := w.price(&w.move, w.Cost+slack)
-	delta := w.deltaTo(cost)
+	when := uint16(w.clock)
+	delta, reward := w.consider(a, scale, slack, tally)
 	w.meter.Add(learnFuel)
 	w.model.learn(f, expected, delta, K[11]*scale)
-	memo.delta, memo.tag, memo.when = float32(delta), tag, uint16(w.clock)
+	memo.delta, memo.tag, memo.when = float32(delta), tag, when
 	byMemory.tried++
-	tally.Priced++
-	if w.evaluated++; delta > slack || delta == 0 && w.move.wholesale {
-		return
-	}
-	novelty := 1.0
-	if K[18] > 0 {
-		last := w.moved[w.move.element]
-		if w.move.partner >= 0 {
-			last = min(last, w.moved[w.move.partner])
-		}
-		novelty = min(1, float64(w.clock-last+1)/(K[18]*float64(w.N)))
-	}
-	reward := a.levelReward * novelty
-	if delta == 0 {
-		a.level += novelty
-		tally.Level++
-	} else {
-		reward = novelty * w.reward(delta, scale)
-		a.reward += reward
-	}
 	byModel.reward, byMemory.reward = byModel.reward+float32(reward), byMemory.reward+float32(reward)
-	if delta > 0 {
-		tally.Uphill, tally.Climbed = tally.Uphill+1, tally.Climbed+delta
-	} else if delta < 0 {
-		tally.Downhill++
+}
+
+// novelty is less than 1 for a move whose elements have all moved lately. A few that go to and fro lead nowhere.
+func (w *Walker) novelty(m *move) float64 {
+	last := w.moved[m.element]
+	if m.partner >= 0 {
+		last = min(last, w.moved[m.partner])
 	}
-	w.make(&w.move, cost)
+	return min(1, float64(w.clock-last+1)/(K[18]*float64(w.N)))
 }
 
 // ageClass sorts the number of moves since a memo by how much of the solution they can have changed.
