@@ -18,7 +18,7 @@ type instanceFlags struct {
 	Distances load.Distances `group:"Instances" enum:"auto,rounded,exact,truncated" default:"auto" placeholder:"auto|rounded|exact|truncated" help:"Whether Euclidean distances are rounded, or truncated to one decimal (default: as the instance's set does)."`
 	Objective string         `group:"Instances" enum:"valid,test" default:"valid" placeholder:"valid|test" help:"The accuracy that an architecture search sees (default: valid)."`
 	Problem   string         `group:"Instances" placeholder:"FILE|KIND" help:"The document that defines the problem of JSON instances (default: the one that each names), or the standard problem to read a doubtful file as, such as jssp or flowshop."`
-	Matrix    string         `group:"Instances" placeholder:"FILE" help:"The distances or travel times between the stops of a CSV instance."`
+	Matrix    string         `group:"Instances" placeholder:"FILE" help:"The distances or travel times between the stops of a CSV instance, or the matrix of a problem in gk."`
 	Capacity  positive       `group:"Instances" placeholder:"N" help:"The capacity of a vehicle (default: the file's)."`
 	Vehicles  positive       `group:"Instances" placeholder:"N" help:"The most routes that a solution may have (default: the file's, or else any number)."`
 

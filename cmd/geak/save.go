@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"strings"
 
 	"geak/runtime/output"
 	"geak/runtime/problem"
+	"geak/runtime/problem/custom"
 	"geak/runtime/problem/files"
 	"geak/runtime/report"
 )
@@ -17,6 +19,7 @@ type saveFlags struct {
 	SVG string `name:"svg" placeholder:"DIR" help:"Draw each instance's best tour, routes or schedule in DIR."`
 
 	out, pictures output.Folder
+	inWords       bool // a solution of a problem in gk gets a table and a description too
 }
 
 // makeFolders lets a folder that cannot be made fail the command before the work is done.
@@ -48,6 +51,7 @@ func (f *saveFlags) saveSolution(inst problem.Instance, solution problem.Solutio
 	if err != nil {
 		return err
 	}
+	var replaced problem.Solution
 	improvesOn := func(path string, old []byte) bool {
 		claim, err := files.ReadSolution(inst, path)
 		if err != nil {
@@ -59,9 +63,36 @@ func (f *saveFlags) saveSolution(inst problem.Instance, solution problem.Solutio
 		}
 		oldCost, _ := inst.Cost(claim.Solution) // both were formatted, so they are valid
 		cost, _ := inst.Cost(solution)
-		return problem.Better(inst, cost, oldCost)
+		if !problem.Better(inst, cost, oldCost) {
+			return false
+		}
+		replaced = claim.Solution
+		return true
 	}
-	_, err = f.out.Save(inst.Name(), ext, output.File{Content: text, Supersedes: improvesOn})
+	path, err := f.out.Save(inst.Name(), ext, output.File{Content: text, Supersedes: improvesOn})
+	if own := custom.Of(inst); own != nil && err == nil && f.inWords {
+		return saveInWords(own, strings.TrimSuffix(path, ext), solution, replaced)
+	}
+	return err
+}
+
+// saveInWords writes a solution's table and description beside its file. Each replaces only what the solution
+// that was in that file before gave.
+func saveInWords(inst *custom.Instance, stem string, solution, replaced problem.Solution) (err error) {
+	for ending, write := range map[string]func(problem.Solution) ([]byte, error){".solution.csv": inst.Tabulate, ".solution.txt": inst.Description} {
+		content, failure := write(solution)
+		if len(content) > 0 && failure == nil {
+			failure = output.File{Content: content, Supersedes: func(_ string, old []byte) bool {
+				before, _ := write(replaced) // nothing, if there was none
+				return bytes.Equal(old, before)
+			}}.Write(stem + ending)
+		}
+		if errors.Is(failure, output.ErrKept) {
+			notef("geak: note: %v", failure)
+		} else {
+			err = errors.Join(err, failure)
+		}
+	}
 	return err
 }
 

@@ -132,6 +132,7 @@ func (c *solveCmd) findProblem() {
 }
 
 func (c *solveCmd) solve(ctx context.Context, tasks []eval.Task) error {
+	c.inWords = true
 	if err := c.makeFolders(); err != nil {
 		return err
 	}

@@ -58,7 +58,6 @@ func (p *Problem) generated(random *rng.Stream, distribution string, size [2]int
 
 // make is the problem's Make. A mutant keeps the shapes of its base, and any field that it is not given.
 func (p *Problem) make(base problem.Instance, values map[string]problem.Value) (problem.Instance, error) {
-	const most = problem.MaxMagnitude
 	inst, given := &Instance{problem: p, lengths: map[string]int{}}, problem.Given{Values: values}
 	for i, f := range p.data {
 		shape := values[f.Name].Shape
@@ -75,10 +74,8 @@ func (p *Problem) make(base problem.Instance, values map[string]problem.Value) (
 			if v.Shape = shape; !f.Float {
 				v.Ints = []int64{}
 			}
-		case f.Float:
-			v = problem.Floats(given.Floats(f.Name, -most, most, shape...), shape...)
 		default:
-			v = problem.Ints(given.Ints(f.Name, -most, most, shape...), shape...)
+			v = converts(&given, f, shape)
 		}
 		if given.Err != nil {
 			return nil, given.Err
@@ -95,6 +92,15 @@ func (p *Problem) make(base problem.Instance, values map[string]problem.Value) (
 		return nil, fmt.Errorf("%s is %d, and must stay %d", p.form.size, made.Size(), base.Size())
 	}
 	return made, inst.setBound()
+}
+
+// converts gives a field's value in the type that it is declared with.
+func converts(given *problem.Given, f problem.Field, shape []int) problem.Value {
+	const most = problem.MaxMagnitude
+	if f.Float {
+		return problem.Floats(given.Floats(f.Name, -most, most, shape...), shape...)
+	}
+	return problem.Ints(given.Ints(f.Name, -most, most, shape...), shape...)
 }
 
 // add takes the value of the next field, if its lengths agree with those of the others.

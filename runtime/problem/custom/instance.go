@@ -22,6 +22,7 @@ type Instance struct {
 	size    int
 	values  []problem.Value // of the problem's Fields
 	lengths map[string]int  // by name; int fields and numbers are among them
+	names   names           // no part of its content
 	print   io.Writer       // gets what the problem's functions print; may be nil
 	bounded bool            // the best known cost is what bound gave
 }
@@ -101,8 +102,10 @@ func (inst *Instance) Cost(s problem.Solution) (cost float64, err error) {
 // Describe implements problem.Describer.
 func (inst *Instance) Describe(s problem.Solution) (string, error) {
 	value, err := inst.problem.form.value(s, inst.lengths)
-	if err != nil || !inst.problem.defines(describe) {
+	if err != nil {
 		return "", err
+	} else if !inst.problem.defines(describe) {
+		return inst.byNames(value), nil
 	}
 	var text strings.Builder
 	err = inst.callOnce(describe, value, &text, func(interp.Result) error { return nil })

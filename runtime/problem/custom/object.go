@@ -22,6 +22,7 @@ type object struct {
 	text    string
 	entries map[string]entry
 	name    string // of its instance, unless it states one
+	folder  string // of its file, from which a field may name another; "" if it came as text
 	checked bool   // the text is known to be JSON
 }
 

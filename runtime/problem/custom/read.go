@@ -74,6 +74,7 @@ func (f Format) instance(o *object, folder string) (inst problem.Instance, err e
 	if err != nil {
 		return nil, err
 	}
+	o.folder = folder
 	if inst, err = p.instance(o); err == nil {
 		Of(inst).print = f.Print
 	}
@@ -172,11 +173,17 @@ func (p *Problem) read(o *object) (problem.Instance, error) {
 	if err := o.checkSyntax(); err != nil {
 		return nil, err
 	}
-	inst := &Instance{problem: p, lengths: map[string]int{}}
+	inst := &Instance{problem: p, lengths: map[string]int{}, names: names{}}
 	for _, f := range p.data {
 		e, given := o.entries[f.Name]
 		if !given {
 			return nil, fmt.Errorf("problem %s needs the field %q%s", p.Kind, f.Name, o.nearKey(f.Name))
+		}
+		if reference := ""; o.folder != "" && e.raw[0] == '"' && json.Unmarshal([]byte(e.raw), &reference) == nil && filepath.Ext(reference) != "" && !files.IsNumber(reference) {
+			if err := inst.addSheet(f, reference, o.folder); err != nil {
+				return nil, err
+			}
+			continue
 		}
 		r := arrayReader{object: o, field: f, at: e.offset, lengths: inst.lengths}
 		if err := r.readField(); err != nil {

@@ -45,9 +45,11 @@ func (b *search) Reevaluator(inHand []int64, bold bool) blackbox.Reevaluator {
 }
 
 // def is the definition of a function, or nil.
-func (p *Problem) def(f function) *syntax.Stmt {
-	if i := slices.IndexFunc(p.Scope, func(s *syntax.Stmt) bool { return s.Kind == syntax.Def && s.Name == f.String() }); i >= 0 {
-		return p.Scope[i]
+func (p *Problem) def(f function) *syntax.Stmt { return findDef(p.Scope, f.String()) }
+
+func findDef(scope []*syntax.Stmt, name string) *syntax.Stmt {
+	if i := slices.IndexFunc(scope, func(s *syntax.Stmt) bool { return s.Kind == syntax.Def && s.Name == name }); i >= 0 {
+		return scope[i]
 	}
 	return nil
 }

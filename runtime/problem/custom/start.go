@@ -104,6 +104,11 @@ func (b *search) Seek(s []int64, r *rng.Stream) {
 		w.Load(s, measure.Cost(b.rowsOf(s)))
 		// Each lap is longer than the last, and starts at another share of what is still amiss.
 		for fuel := 1e5; ; fuel *= 1.2 {
+			if measure.graded && measure.tried > 1000 && !measure.varied {
+				measure.graded = false
+				w.Store(s)
+				w.Load(s, measure.Cost(b.rowsOf(s)))
+			}
 			hottest := math.Abs(w.Cost) * kernel.Exp2(-8*r.Float64())
 			for stage := range stages {
 				w.Walk(hottest*kernel.Exp2(-float64(stage)/4), int64(fuel/stages), math.Inf(-1), new(blackbox.Tally))
@@ -120,7 +125,7 @@ func (b *search) Seek(s []int64, r *rng.Stream) {
 	case errors.Is(err, binding.ErrSpent):
 		binding.Abort(fmt.Errorf("the search found no valid solution: valid (line %d of problem %s) refused all %d that it tried. "+
 			"If there is one, give it more time, define random_solution(), which returns one, or put a penalty in evaluate instead",
-			measure.line, b.problem.Kind, measure.tried))
+			b.problem.def(valid).Pos.Line, b.problem.Kind, measure.tried))
 	default:
 		binding.Abort(err)
 	}
@@ -130,9 +135,11 @@ var errFound = errors.New("a valid solution is found")
 
 // shortfall is the problem of finding a valid solution. It aborts with errFound at the first.
 type shortfall struct {
-	search      *search
-	graded      bool // the problem has a violation
-	tried, line int
+	search *search
+	graded bool // the problem has a violation
+	varied bool // it has not always been the same
+	last   float64
+	tried  int
 }
 
 func (f *shortfall) Form() blackbox.Form { return f.search.form }
@@ -148,15 +155,16 @@ func (f *shortfall) Relations(count int) []blackbox.Relation {
 // Cost is the violation. Where there is none, a solution counts as the closer the longer valid takes to refuse it.
 func (f *shortfall) Cost(rows [][]int64) float64 {
 	b := f.search
-	if f.tried++; f.graded && f.tried > 1 {
+	if f.tried++; f.graded {
 		result, err := b.attempt(b.machineOf(violation, rows), CallFuel)
 		if err == nil && result.Float() > 0 {
+			f.varied, f.last = f.varied || f.last != 0 && f.last != result.Float(), result.Float()
 			return min(result.Float(), math.MaxFloat32)
 		}
 	}
 	start := b.meter.Total()
 	result := b.run(valid, rows)
-	if f.line = result.Line; result.Int() != 0 {
+	if result.Int() != 0 {
 		b.known = make([]int64, b.Size())
 		b.form.Flatten(b.known, rows)
 		binding.Abort(errFound)

@@ -26,6 +26,8 @@ func (f Format) Fields() (reader *files.Format, advice string) {
 		read := p.readTable
 		if src.IsNumPy() {
 			read = p.readArrays
+		} else if p.isOneMatrix() {
+			read = p.readMatrix
 		}
 		file, err := read(src)
 		if err == nil {
@@ -38,11 +40,15 @@ func (f Format) Fields() (reader *files.Format, advice string) {
 	if p.standard && files.Reads(p.Kind) {
 		return reader, ""
 	}
+	return reader, p.advice()
+}
+
+func (p *Problem) advice() string {
 	var names []string
 	for _, field := range p.data {
 		names = append(names, field.Name)
 	}
-	return reader, fmt.Sprintf("an instance of %s is a JSON object, a .npz file or a table with a header, which names its fields: %s", p.Kind, strings.Join(names, ", "))
+	return fmt.Sprintf("an instance of %s is a JSON object, a .npz file or a table with a header, which names its fields: %s", p.Kind, strings.Join(names, ", "))
 }
 
 func (p *Problem) fits(src *files.Source) files.Fit {
@@ -51,7 +57,7 @@ func (p *Problem) fits(src *files.Source) files.Fit {
 	} else if src.IsNumPy() {
 		return files.Unfit
 	}
-	if _, found := p.header(src.Table()); found {
+	if _, found := p.header(src.Table()); found || !p.standard && slices.Contains([]string{".csv", ".tsv"}, src.Ext) {
 		return files.Declared
 	}
 	return files.Unfit
@@ -112,33 +118,30 @@ func (p *Problem) header(table *files.Table) (header files.Row, found bool) {
 // above the header or, for a capacity, the option.
 func (p *Problem) readTable(src *files.Source) (*files.File, error) {
 	table := src.Table()
-	header, _ := p.header(table)
-	count, last := table.Extent(header.Line + 1)
-	switch {
-	case count == 0:
-		return nil, files.Errorf(header.Line, "no row follows the header")
-	case count > MaxSize:
-		return nil, files.Errorf(header.Line, "a table is limited to %d rows", MaxSize)
-	case last.IsTotal():
-		return nil, last.TotalError()
+	header, found := p.header(table)
+	if !found {
+		return nil, &files.Error{Line: 1, Message: "no heading is a field's: " + p.advice(), Foreign: true}
 	}
-	for row := range table.From(header.Line + 1) {
-		if len(row.Cells) > len(header.Cells) {
-			return nil, files.Errorf(row.Line, "this row has %d cells, and the header has %d", len(row.Cells), len(header.Cells))
-		}
+	if err := checkRows(table, header); err != nil {
+		return nil, err
 	}
-	numbers, values := table.Decimals(), map[string]problem.Value{}
+	numbers, values, known := table.Decimals(), map[string]problem.Value{}, names{}
+	var matrices []problem.Field
 	for _, f := range p.data {
 		cells := readColumn(table, header, p.column(f, header), numbers)
 		switch {
 		case numbers.Failed():
 			return nil, numbers.Err()
+		case len(f.Shape) == 2 && src.Matrix != "" && matrices == nil:
+			matrices = append(matrices, f)
+			continue
 		case len(f.Shape) > 1:
-			return nil, files.Errorf(header.Line, "%s has %d axes, which a table cannot hold: save the instance as JSON or with numpy.savez", f.Name, len(f.Shape))
+			return nil, files.Errorf(header.Line, `%s has %d axes, which a table cannot hold: give one matrix with --matrix FILE, or write a JSON instance, `+
+				`in which a field may name its file, as in "%[1]s": "%[1]s.csv"`, f.Name, len(f.Shape))
 		case f.Shape != nil && cells == nil:
-			return nil, files.Errorf(header.Line, "problem %s needs a column %s", p.Kind, f.Name)
+			return nil, files.Errorf(header.Line, "problem %s needs a column %s, and the table has %.200q", p.Kind, f.Name, header.Cells)
 		case f.Shape != nil:
-			values[f.Name] = problem.Floats(cells, len(cells))
+			values[f.Name], _ = known.align(f, sheet{problem.Floats(cells, len(cells)), [2][]string{p.rowNames(table, header, len(cells))}}) // one table agrees with itself
 			continue
 		case f.Name == "capacity" && src.Capacity > 0:
 			cells = []float64{src.Capacity}
@@ -153,7 +156,69 @@ func (p *Problem) readTable(src *files.Source) (*files.File, error) {
 	if err := numbers.Err(); err != nil {
 		return nil, err
 	}
-	return files.Single(p.make(nil, values))
+	if src.Matrix != "" && matrices == nil {
+		return nil, files.Errorf(0, "problem %s has no field that a matrix could be", p.Kind)
+	}
+	lengths := map[string]int{}
+	for _, f := range p.data {
+		if v := values[f.Name]; len(v.Shape) == 1 {
+			lengths[f.Shape[0]] = v.Shape[0]
+		}
+	}
+	for _, f := range matrices {
+		matrix, err := p.readSheet(f, src.Matrix, "", lengths)
+		if err == nil {
+			values[f.Name], err = known.align(f, matrix)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return p.named(values, known)
+}
+
+func (p *Problem) named(values map[string]problem.Value, known names) (*files.File, error) {
+	inst, err := p.make(nil, values)
+	if err == nil {
+		Of(inst).names = known
+	}
+	return files.Single(inst, err)
+}
+
+// isOneMatrix reports whether an instance is one matrix and no more.
+func (p *Problem) isOneMatrix() bool {
+	return !p.standard && len(p.data) == 1 && len(p.data[0].Shape) == 2
+}
+
+func (p *Problem) readMatrix(src *files.Source) (*files.File, error) {
+	f, known := p.data[0], names{}
+	matrix, err := readGrid(src.Table(), f, nil)
+	if err != nil {
+		return nil, err
+	}
+	v, err := known.align(f, matrix)
+	if err != nil {
+		return nil, err
+	}
+	return p.named(map[string]problem.Value{f.Name: v}, known)
+}
+
+func checkRows(table *files.Table, header files.Row) error {
+	count, last := table.Extent(header.Line + 1)
+	switch {
+	case count == 0:
+		return files.Errorf(header.Line, "no row follows the header")
+	case count > MaxSize:
+		return files.Errorf(header.Line, "a table is limited to %d rows", MaxSize)
+	case last.IsTotal():
+		return last.TotalError()
+	}
+	for row := range table.From(header.Line + 1) {
+		if len(row.Cells) > len(header.Cells) {
+			return files.Errorf(row.Line, "this row has %d cells, and the header has %d", len(row.Cells), len(header.Cells))
+		}
+	}
+	return nil
 }
 
 // readColumn gives the numbers under a heading. Only its last cells may be empty, since vectors differ in length.

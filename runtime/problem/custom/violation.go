@@ -25,8 +25,9 @@ func (p *Problem) compileViolation() bool {
 	p.violationOnce.Do(func() {
 		helpers, _ := syntax.Parse(violationHelpers) // a constant that parses
 		for _, measures := range []bool{true, false} {
-			def := grader{measures}.function(p.def(valid))
-			if program, err := compile.Def(slices.Concat(p.Scope, helpers.Body), def, p.signature(violation, def), compile.Options{}); err == nil {
+			g := &grader{measures: measures, scope: slices.Concat(p.Scope, helpers.Body)}
+			def := g.function(p.def(valid))
+			if program, err := compile.Def(g.scope, def, p.signature(violation, def), compile.Options{}); err == nil {
 				p.programs[violation] = program
 				return
 			}
@@ -36,7 +37,10 @@ func (p *Problem) compileViolation() bool {
 }
 
 // grader rewrites the tests of a function.
-type grader struct{ measures bool }
+type grader struct {
+	measures bool
+	scope    []*syntax.Stmt // with the functions that it has rewritten
+}
 
 // fill parses a constant expression, and puts parts in place of the names A, B and C.
 func fill(template string, parts ...*syntax.Expr) *syntax.Expr {
@@ -51,10 +55,18 @@ func fill(template string, parts ...*syntax.Expr) *syntax.Expr {
 	return root
 }
 
-func (g grader) function(valid *syntax.Stmt) *syntax.Stmt {
-	def := valid.Clone()
+func (g *grader) find(name string) *syntax.Stmt { return findDef(g.scope, name) }
+
+// function gives the violation of a function that says yes or no.
+func (g *grader) function(test *syntax.Stmt) *syntax.Stmt {
+	const prefix = "_violation_of_"
+	if def := g.find(prefix + test.Name); def != nil {
+		return def
+	}
+	def := test.Clone()
+	g.scope = append(g.scope, def)
 	start := &syntax.Stmt{Kind: syntax.Assign, Pos: def.Pos, Targets: []*syntax.Expr{fill(violationTotal)}, Value: fill("0.0")}
-	def.Name, def.Annotation, def.Decorators = "_violation", nil, nil
+	def.Name, def.Annotation, def.Decorators = prefix+test.Name, nil, nil
 	def.Body = append([]*syntax.Stmt{start}, def.Body...)
 	syntax.Walk(def.Body, func(s *syntax.Stmt) bool {
 		refuses := s.Kind == syntax.If && len(s.Body) == 1 && s.Body[0].Kind == syntax.Return && s.Body[0].Value != nil && s.Body[0].Value.Text == "False"
@@ -70,7 +82,7 @@ func (g grader) function(valid *syntax.Stmt) *syntax.Stmt {
 }
 
 // distance is an expression for how far a test is from having a truth value.
-func (g grader) distance(test *syntax.Expr, want bool) *syntax.Expr {
+func (g *grader) distance(test *syntax.Expr, want bool) *syntax.Expr {
 	switch quantifier, over := quantified(test); {
 	case test.Kind == syntax.Unary && test.Text == "not":
 		return g.distance(test.Args[0], !want)
@@ -78,6 +90,10 @@ func (g grader) distance(test *syntax.Expr, want bool) *syntax.Expr {
 		return fill("A + B", g.distance(test.Args[0], want), g.distance(test.Args[1], want))
 	case test.Kind == syntax.Logical: // the second test may rely on the first
 		return fill("0.0 if A == 0 else min(A, B)", g.distance(test.Args[0], want), g.distance(test.Args[1], want))
+	case want && g.measures && test.Kind == syntax.Call && test.Args[0].Kind == syntax.Name && g.find(test.Args[0].Text) != nil:
+		call := test.Clone()
+		call.Args[0].Text = g.function(g.find(test.Args[0].Text)).Name
+		return call
 	case quantifier != "" && (quantifier == "all") == want && over.Clauses != nil:
 		each := *over
 		each.Args = []*syntax.Expr{g.distance(over.Args[0], want)}

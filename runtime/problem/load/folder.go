@@ -67,5 +67,5 @@ func (l *loader) mayBeInstance(path string) bool {
 			return false
 		}
 	}
-	return !strings.HasSuffix(name, ".solution.json") && (files.IsInstanceExt(files.Ext(name)) || l.format(path) != nil)
+	return !strings.Contains(name, ".solution.") && (files.IsInstanceExt(files.Ext(name)) || l.format(path) != nil)
 }

@@ -1,0 +1,241 @@
+package custom
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"geak/runtime/problem"
+	"geak/runtime/problem/files"
+)
+
+// This file reads one field from a CSV file of its own, and keeps the names that files give to things.
+
+// sheet is a field's numbers as a file has them, with the names along each axis, or nil for one that has none.
+type sheet struct {
+	problem.Value
+	names [2][]string
+}
+
+// readSheet reads FILE or FILE#COLUMN. The lengths are those that are known so far.
+func (p *Problem) readSheet(f problem.Field, reference, folder string, lengths map[string]int) (sheet, error) {
+	path, column, _ := strings.Cut(filepath.FromSlash(reference), "#")
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(folder, path)
+	}
+	text, err := files.ReadText(path, files.MaxBytes)
+	if err != nil {
+		return sheet{}, fmt.Errorf("%s: %w", f.Name, err)
+	}
+	var found sheet
+	src, err := files.Options{}.Open(path, text)
+	switch {
+	case err != nil:
+	case src.IsNumPy() || len(f.Shape) > 2:
+		err = fmt.Errorf("only a number, a vector or a matrix can come from a file, and only from CSV: write %s into the instance", f.Name)
+	case src.Table().Err != nil:
+		err = src.Table().Err
+	case len(f.Shape) == 2:
+		found, err = readGrid(src.Table(), f, lengths)
+	default:
+		found, err = p.readNamedColumn(src.Table(), f, column)
+	}
+	if err != nil {
+		return found, fmt.Errorf("%s, in %s: %w", f.Name, path, err)
+	}
+	return found, nil
+}
+
+// readNamedColumn reads the column of a heading or of the field's own name, or else a bare row or column.
+func (p *Problem) readNamedColumn(table *files.Table, f problem.Field, heading string) (sheet, error) {
+	wanted := problem.Field{Name: cmp.Or(heading, f.Name)}
+	var header, headings files.Row
+	table.Header(func(row files.Row) bool { // the last that fits, since a title may too
+		if !slices.ContainsFunc(row.Cells, files.IsNumber) && len(row.Cells) >= len(headings.Cells) {
+			if headings = row; p.column(wanted, row) >= 0 {
+				header = row
+			}
+		}
+		return false
+	})
+	if header.Line == 0 {
+		grid, err := readGrid(table, f, nil)
+		if err != nil || heading != "" || grid.names[1] != nil || min(grid.Shape[0], grid.Shape[1]) > 1 || f.Shape == nil && len(grid.Floats) > 1 {
+			return sheet{}, files.Errorf(headings.Line, "there is no column %s among %.200q: name one as in FILE#COLUMN", wanted.Name, headings.Cells)
+		}
+		return sheet{problem.Floats(grid.Floats, []int{len(grid.Floats)}[:len(f.Shape)]...), grid.names}, nil
+	}
+	if err := checkRows(table, header); err != nil {
+		return sheet{}, err
+	}
+	numbers := table.Decimals()
+	cells := readColumn(table, header, p.column(wanted, header), numbers)
+	if f.Shape != nil {
+		return sheet{problem.Floats(cells, len(cells)), [2][]string{p.rowNames(table, header, len(cells))}}, numbers.Err()
+	}
+	if cells = slices.Compact(cells); len(cells) != 1 {
+		return sheet{}, cmp.Or(numbers.Err(), files.Errorf(header.Line, "%s is one number, and its column holds %d", f.Name, len(cells)))
+	}
+	return sheet{Value: problem.Float(cells[0])}, numbers.Err()
+}
+
+var identifiers = []string{"name", "id", "label", "key", "code", "index", "no", "nr", "number"}
+
+// rowNames are the cells of a table's column of names, else of its first of text, else of one that numbers its rows.
+func (p *Problem) rowNames(table *files.Table, header files.Row, count int) []string {
+	column := header.Column(identifiers[0])
+	for row := range table.From(header.Line + 1) {
+		if column < 0 {
+			column = slices.IndexFunc(row.Cells, func(cell string) bool { return cell != "" && !files.IsNumber(cell) })
+		}
+		break
+	}
+	if column < 0 {
+		column = header.Column(identifiers...)
+	}
+	var names []string
+	for row := range table.From(header.Line + 1) {
+		if len(names) < count {
+			names = append(names, row.Cell(column))
+		}
+	}
+	return names
+}
+
+// readGrid reads a matrix, which may have a title, a row of headings and a column of names.
+func readGrid(table *files.Table, f problem.Field, lengths map[string]int) (grid sheet, err error) {
+	head := slices.DeleteFunc(slices.Clone(table.Head), files.Row.IsComment)
+	first := slices.IndexFunc(head, func(row files.Row) bool {
+		last := len(row.Cells) - 1
+		return files.IsNumber(row.Cells[last]) && (last == 0 || files.IsNumber(row.Cells[1]))
+	})
+	if first < 0 {
+		return grid, files.Errorf(0, "no row holds a matrix's numbers")
+	}
+	var headings []string
+	if first+1 < len(head) && numbersColumns(head[first], head[first+1]) {
+		first++
+	}
+	width := len(head[first].Cells)
+	if first > 0 && len(head[first-1].Cells) >= max(width-1, min(width, 2)) {
+		headings = head[first-1].Cells
+	}
+	rows, last := table.Extent(head[first].Line)
+	if last.IsTotal() {
+		return grid, last.TotalError()
+	}
+	named := 0 // how many columns come before the numbers
+	if startsWithNames(head[first], headings) || len(f.Shape) == 2 && width-1 == wantedColumns(f, rows, lengths) && headings != nil {
+		named = 1
+	}
+	numbers := table.Decimals()
+	for row := range table.From(head[first].Line) {
+		if len(row.Cells) != width {
+			return grid, files.Errorf(row.Line, "this row has %d cells, and the first has %d", len(row.Cells), width)
+		}
+		if named > 0 {
+			grid.names[0] = append(grid.names[0], row.Cells[0])
+		}
+		for _, cell := range row.Cells[named:] {
+			if cell == "" {
+				numbers.Failf(row.Line, "a cell of this row is empty")
+			}
+			grid.Floats = append(grid.Floats, numbers.Parse(cell, row.Line))
+		}
+	}
+	if grid.Shape = []int{rows, width - named}; len(headings) > width {
+		return grid, files.Errorf(head[first].Line, "this row has %d cells, and the header has %d", width, len(headings))
+	} else if len(headings) >= width-named {
+		grid.names[1] = headings[len(headings)-width+named:]
+	}
+	return grid, numbers.Err()
+}
+
+// numbersColumns reports whether a row of numbers is a header, which its first cell or its counting shows.
+func numbersColumns(row, next files.Row) bool {
+	corner := row.Cells[0]
+	if files.IsNumber(corner) || len(row.Cells) < 2 {
+		return false
+	}
+	start, _ := strconv.Atoi(row.Cells[1])
+	counts := start <= 1 && len(row.Cells) > 3
+	for k, cell := range row.Cells[1:] {
+		counts = counts && cell == strconv.Itoa(start+k)
+	}
+	return corner == "" || files.IsNumber(next.Cells[0]) || counts
+}
+
+func startsWithNames(first files.Row, headings []string) bool {
+	return !files.IsNumber(first.Cells[0]) ||
+		len(headings) == len(first.Cells) && (headings[0] == "" || files.Row{Cells: headings}.Column(identifiers...) == 0)
+}
+
+// wantedColumns is 0 if nothing says how many a matrix has.
+func wantedColumns(f problem.Field, rows int, lengths map[string]int) int {
+	if f.Shape[0] == f.Shape[1] {
+		return rows
+	}
+	return lengthOf(f.Shape[1], lengths)
+}
+
+// names holds, by length, what the files call the things that it counts.
+type names map[string][]string
+
+// align notes a sheet's names, and gives its numbers in the order of the names that are known already. Names
+// that have nothing in common with those leave the order as it is.
+func (known names) align(f problem.Field, s sheet) (problem.Value, error) {
+	for axis, length := range f.Shape {
+		places := map[string]int{}
+		for i, name := range s.names[axis] {
+			places[name] = i
+		}
+		if _, blank := places[""]; blank || len(places) != s.Shape[axis] || isNumber(length) {
+			continue
+		}
+		earlier := known[length]
+		if earlier == nil {
+			known[length] = slices.Clone(s.names[axis])
+		}
+		has := func(name string) bool {
+			_, found := places[name]
+			return found
+		}
+		if len(earlier) != len(places) || !slices.ContainsFunc(earlier, has) {
+			continue
+		}
+		if i := slices.IndexFunc(earlier, func(name string) bool { return !has(name) }); i >= 0 {
+			return s.Value, fmt.Errorf("%s has no %s for %.40q, though it has for others of the %s", f.Name, [...]string{"row", "column"}[axis], earlier[i], length)
+		}
+		width, moved := len(s.Floats)/s.Shape[0], make([]float64, len(s.Floats))
+		for at := range moved {
+			from := [2]int{at / width, at % width}
+			from[axis] = places[earlier[from[axis]]]
+			moved[at] = s.Floats[from[0]*width+from[1]]
+		}
+		s.Floats = moved
+	}
+	return s.Value, nil
+}
+
+// addSheet takes the next field from a file that an instance names.
+func (inst *Instance) addSheet(f problem.Field, reference, folder string) error {
+	s, err := inst.problem.readSheet(f, reference, folder, inst.lengths)
+	if err != nil {
+		return err
+	}
+	v, err := inst.names.align(f, s)
+	if err != nil {
+		return err
+	}
+	given := problem.Given{Values: map[string]problem.Value{f.Name: v}}
+	if v = converts(&given, f, v.Shape); given.Err == nil {
+		given.Err = inst.add(f, v)
+	}
+	if given.Err != nil {
+		return fmt.Errorf("%s: %w", reference, given.Err)
+	}
+	return nil
+}
