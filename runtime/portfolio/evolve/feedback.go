@@ -84,7 +84,7 @@ func beyondChance(correlation float64, n int) bool {
 	return n > 3 && squared*float64(n-2) >= t*t*(1-squared)
 }
 
-// fuelUse says how much of its fuel a program uses on the largest training instance, and where.
+// fuelUse says how much of its fuel a program uses on the training instance where that is most, and on which lines.
 type fuelUse struct {
 	Percent float64      `json:"percent"`
 	Lines   []costlyLine `json:"lines,omitempty"`
@@ -99,7 +99,11 @@ type costlyLine struct {
 func (r *run) fuelUseOf(ctx context.Context, c *candidate) (fuelUse, error) {
 	const shown, leastPercent, width = 2, 15, 80
 	return journal.Memo(r.journal, "profile "+c.ID, func() (use fuelUse, err error) {
-		inst := r.largest()
+		share := func(t trainee) float64 {
+			score := cmp.Or(r.journal.Score(c.ID, t.Name()), &journal.Score{})
+			return float64(score.Fuel) / float64(r.trainingFuel(t.Instance))
+		}
+		inst := slices.MaxFunc(r.training, func(a, b trainee) int { return cmp.Compare(share(a), share(b)) }).Instance
 		job := r.heuristicJob(c.Source, r.trainingFuel(inst))
 		job.Profile = true
 		results, err := eval.All(ctx, r.Evaluator, []eval.Task{{Job: job, Instance: inst, Seed: r.Seed}})

@@ -19,13 +19,8 @@ type heuristicStage struct{ *run }
 // and whether it is new. One that returns scores is worth more than its twin that returns nodes, so the
 // two get different marks.
 func (s heuristicStage) try(ctx context.Context, c *candidate, source string, scores bool) (t trial, err error) {
-	for _, instances := range [][]problem.Instance{s.tinyOnes(), s.probes()} {
-		if t.Probes, err = s.solve(ctx, c.ID, source, instances, s.trainingFuel); err != nil {
-			return t, err
-		}
-		if failed := firstFailure(t.Probes); failed != nil {
-			return trial{Status: failed.Status, Failure: failed.Failure}, nil
-		}
+	if t, err = s.probe(ctx, c, source, s.probes(), s.trainingFuel); err != nil || t.Status != "" {
+		return t, err
 	}
 	behaviour := fmt.Append(nil, scores)
 	for _, score := range t.Probes {
@@ -33,6 +28,32 @@ func (s heuristicStage) try(ctx context.Context, c *candidate, source string, sc
 	}
 	t.Marks = []mark{markOf(string(behaviour))}
 	return t, nil
+}
+
+// probe runs a heuristic on the tiny instance, and then on the others: a few at a time, since one that fails may
+// burn all its fuel on each.
+func (r *run) probe(ctx context.Context, c *candidate, source string, others []problem.Instance, fuel func(problem.Instance) int64) (t trial, err error) {
+	const few = 8
+	for i, instances := range slices.AppendSeq([][]problem.Instance{r.tinyOnes()}, slices.Chunk(others, few)) {
+		scores, err := r.solve(ctx, c.ID, source, instances, fuel)
+		if err != nil {
+			return t, err
+		}
+		if failed := firstFailure(scores); failed != nil {
+			return trial{Status: failed.Status, Failure: failed.Failure}, nil
+		}
+		if i > 0 {
+			t.Probes = append(t.Probes, scores...)
+		}
+	}
+	return t, nil
+}
+
+func (r *run) trainingSet() (instances []problem.Instance) {
+	for _, t := range r.training {
+		instances = append(instances, t.Instance)
+	}
+	return instances
 }
 
 func (r *run) tinyOnes() []problem.Instance {
@@ -68,11 +89,7 @@ func (s heuristicStage) evaluate(ctx context.Context, c *candidate) error {
 
 // measure sets a heuristic's costs and fitness on the whole training set, or fails it.
 func (r *run) measure(ctx context.Context, c *candidate) error {
-	var instances []problem.Instance
-	for _, t := range r.training {
-		instances = append(instances, t.Instance)
-	}
-	scores, err := r.scores(ctx, c, instances, r.trainingFuel)
+	scores, err := r.scores(ctx, c, r.trainingSet(), r.trainingFuel)
 	if err != nil {
 		return err
 	}

@@ -75,7 +75,9 @@ func (s *lines) judgeIdea(l *line) {
 	first := l.versions[0]
 	idea := *first
 	idea.Fitness, idea.Description = l.head().Fitness, cmp.Or(idea.Description, "the program of "+idea.Origin)
-	s.ideas = append(s.ideas, &idea)
+	if first.ID != seedOrigin { // the prompt says what that scores
+		s.ideas = append(s.ideas, &idea)
+	}
 	if first.gain > 0 && slices.Contains(s.members, l.head()) {
 		s.writer.Credit(first.seat, 1-first.gain)
 	}

@@ -1,11 +1,14 @@
 package evolve
 
 import (
+	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"geak/runtime/journal"
+	"geak/runtime/synth"
 )
 
 func TestAModelsIdeasAreVariedOutsideItsBudget(t *testing.T) {
@@ -31,4 +34,27 @@ func TestAModelsIdeasAreVariedOutsideItsBudget(t *testing.T) {
 		}) {
 		t.Errorf("it asked %v, and should show the tuned ideas", model.asked)
 	}
+}
+
+// The program is slow only on the last training instance, whose first distance is its own.
+func TestAModelHearsOfAFailureOnAnyTrainingInstance(t *testing.T) {
+	s := raced("geak", 6)
+	s.Specs, s.Polish, s.Fuel = nil, 1, 1e6
+	last := numbersOf(instances("tsp", "rue", 3)[2], "distance_matrix")[1]
+	o := evolve(t, s, lateFailure{last}, 1)
+	if repair := promptOf(t, o, "h0005-repair1"); !strings.Contains(repair, "most of it on `") || strings.Contains(repair, "on line") {
+		t.Errorf("the repair does not quote the costly lines:\n%s", repair)
+	}
+}
+
+type lateFailure struct{ distance float64 }
+
+func (lateFailure) ReadsPrompts() bool { return true }
+
+func (l lateFailure) Ask(_ context.Context, request synth.Request) (synth.Reply, error) {
+	text := "def f(a, b, c, d):\n"
+	if request.ID == "h0005" {
+		text += fmt.Sprintf("    while d[0, 1] == %v:\n        a = (a + 1) %% 7\n", l.distance)
+	}
+	return synth.Reply{Text: text + "    return -d[a, c]\n"}, nil
 }

@@ -3,6 +3,8 @@ package evolve
 import (
 	"cmp"
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"geak/compile"
@@ -117,7 +119,10 @@ func (p *program) form() string {
 	return format.Canonical(body...)
 }
 
-// failure words a failed result. It quotes the line, since the writer never saw the formatted text.
+// shareOfLine finds the costly lines that a message of spent fuel names, as in "line 7 (60%)".
+var shareOfLine = regexp.MustCompile(`(task's )?line (\d+) \(`)
+
+// failure words a failed result. It quotes the lines, since the writer never saw the formatted text.
 func (r *run) failure(source string, result eval.Result) string {
 	lines, whose := strings.Split(source, "\n"), "the"
 	if result.InTask {
@@ -127,5 +132,12 @@ func (r *run) failure(source string, result eval.Result) string {
 		return result.Error
 	}
 	message := strings.TrimPrefix(result.Error, fmt.Sprintf("line %d: ", result.Line))
+	message = shareOfLine.ReplaceAllStringFunc(message, func(mention string) string {
+		number, _ := strconv.Atoi(shareOfLine.FindStringSubmatch(mention)[2])
+		if result.InTask || strings.HasPrefix(mention, "task's") || number < 1 || number > len(lines) {
+			return mention
+		}
+		return "`" + abridged(lines[number-1], 80) + "` ("
+	})
 	return fmt.Sprintf("%s\nin %s line: %s", message, whose, strings.TrimSpace(lines[result.Line-1]))
 }

@@ -31,7 +31,7 @@ type intake struct {
 // enter records and counts a candidate.
 func (r *run) enter(c *candidate) error {
 	r.usage = r.usage.Plus(c.usage)
-	if !c.ok() {
+	if !c.ok() && !r.isFree(c.proposal) {
 		r.failures.Add(c.Candidate)
 		if c.Operation == journal.Given {
 			r.notify("%s is left out, as %s: %s", c.proposal.given.Name, c.Status, c.Failure)

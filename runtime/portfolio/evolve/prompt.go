@@ -69,7 +69,7 @@ func (r *run) completePrompt(ctx context.Context, p *proposal, slot *slot, numbe
 		q.Objective = r.target.Problem.Doc
 	}
 	q.ByGap = r.method.instances == evolvedByGap
-	largest := r.largest()
+	largest := slices.MaxFunc(r.training, func(a, b trainee) int { return a.Size() - b.Size() }).Instance
 	q.Nodes = largest.Size()
 	// A model fills the budget that it is told, and guesses low, so these leave a margin of about four.
 	q.LoopSteps, q.Elements = roughly(r.fuelFor(largest)/100), roughly(r.fuelFor(largest)/5)

@@ -18,18 +18,14 @@ import (
 // One that drops out has no costs, and its fitness is an estimate.
 type raceStage struct{ heuristicStage }
 
-// try leaves it to the race to show that a program is nothing new. A model's is also run at full size, while
-// it can still be repaired.
+// try leaves it to the race to show that a program is nothing new. A model's was paid for, so it meets the whole
+// training set while it can still be repaired.
 func (s raceStage) try(ctx context.Context, c *candidate, source string, _ bool) (trial, error) {
-	instances := s.tinyOnes()
-	if !c.redraws {
-		instances = append(instances, s.largest())
+	var instances []problem.Instance
+	if !c.redraws && !c.proposal.polish {
+		instances = s.trainingSet()
 	}
-	scores, err := s.solve(ctx, c.ID, source, instances, s.fuelOf(c))
-	if failed := firstFailure(scores); failed != nil {
-		return trial{Status: failed.Status, Failure: failed.Failure}, err
-	}
-	return trial{}, err
+	return s.probe(ctx, c, source, instances, s.fuelOf(c))
 }
 
 func (s raceStage) fuelOf(c *candidate) func(problem.Instance) int64 {
@@ -66,6 +62,9 @@ type verdict struct {
 }
 
 func (s raceStage) evaluate(ctx context.Context, c *candidate) error {
+	if c.trial.Probes != nil {
+		return s.heuristicStage.evaluate(ctx, c)
+	}
 	v, err := journal.Memo(s.journal, "race "+c.ID, func() (verdict, error) { return s.race(ctx, c) })
 	switch c.raced = v.Fuel; {
 	case err != nil:

@@ -135,10 +135,6 @@ func (r *run) trainingFuel(inst problem.Instance) int64 {
 	return max(r.fuelFor(inst), r.fuelFor(smallest.Instance))
 }
 
-func (r *run) largest() problem.Instance {
-	return slices.MaxFunc(r.training, func(a, b trainee) int { return a.Size() - b.Size() }).Instance
-}
-
 // taskFuel is what the task's own code may use in training, or 0 for the usual. A program's answers can keep
 // a task going round for ever at no cost to the program, and the usual limit takes seconds to reach.
 func (r *run) taskFuel() int64 {
