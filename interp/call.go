@@ -22,7 +22,7 @@ type Call struct {
 	caches  []cache
 	stack   []Word // the registers that recursive calls saved
 	depth   int    // of those calls
-	buffers []Word // the handles of the vectors that array.buffer gives again, or 0
+	buffers []Word // the handles of the objects that sites give again, or 0
 	blocks  []Word // room for the steps of a fusion
 	keyRoom [MaxRecord]Word
 	tail    [kernel.Accumulators]Word // room for machine code

@@ -130,7 +130,7 @@ type Site struct {
 	Spare  int   // one more than the place of an array argument that the native may write over, or 0
 	Reduce func(items []Word) Word
 	Fusion *Fusion
-	Buffer int  // one more than the number of the buffer that it may give again, or 0
+	Buffer int  // one more than the number of the object that it may give again, or 0
 	Rare   bool // it is seldom reached
 	Host   int  // which argument of the program a method belongs to
 }

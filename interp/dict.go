@@ -65,16 +65,7 @@ func (c *Call) mustFind(o *object) int {
 
 func dictFind(c *Call) { c.ReturnInt(int64(c.find(c.object(0), c.key(c.object(0))))) }
 
-func dictGet(c *Call) {
-	o, last := c.object(0), len(c.site.Args)-1
-	if last == o.width() {
-		c.returnWord(o.values.data[c.mustFind(o)])
-	} else if at := c.find(o, c.key(o)); at >= 0 {
-		c.returnWord(o.values.data[at])
-	} else {
-		c.returnWord(c.word(last))
-	}
-}
+func dictGet(c *Call) { c.returnWord(c.object(0).values.data[c.mustFind(c.object(0))]) }
 
 func dictSet(c *Call) {
 	o := c.mutable(0)

@@ -11,7 +11,7 @@ import (
 const recordsName = "records"
 
 // MaxRecord is the length up to which tuples of numbers can lie flat.
-const MaxRecord = 4
+const MaxRecord = 8
 
 // Records is the type of a list that holds the items of its tuples, which are numbers, side by side, or of a dict
 // that holds its keys so. The optimiser scales the indices, and gives a key as so many operands.

@@ -240,6 +240,9 @@ func arrayPartition(c *Call) {
 	c.returnObject(o)
 }
 
+// shortList is the length up to which machine code finds the best of some numbers itself.
+const shortList = 16
+
 // itemsBest finds the place of Python's min or max: NaN wins only if it comes first.
 func itemsBest(c *Call) {
 	items, t, least := c.flat(c.object(0)), itemType(c.site.Types[0]), c.site.Text == "min"
@@ -248,7 +251,10 @@ func itemsBest(c *Call) {
 	}
 	t = keyType(t, items)
 	best := 0
-	switch c.sweep(2 * len(items)); {
+	if c.site.Fuel > 0 || len(items) > shortList {
+		c.sweep(2 * len(items))
+	}
+	switch {
 	case c.object(0).width() > 1:
 		c.work(len(items))
 		for i, o := 1, c.object(0); i < len(items)/o.width(); i++ {

@@ -16,18 +16,19 @@ import (
 // give the same values, fuel and failures.
 type translator struct {
 	*native.Builder
-	code    *Code
-	vars    []native.Var   // of each register
-	labels  []native.Label // of the instructions that forward jumps lead to
-	tops    []bool         // which instructions are the first of a loop
-	tanks   []native.Var   // of each party that has code
-	reads   []int32        // how many instructions read each register
-	writes  [][]int        // the instructions that write each register
-	pc      int
-	in      *Instr
-	test    *test           // a comparison that waits for the next instruction to use it
-	loops   []native.Label  // the tops of those that are open
-	vectors [3][]native.Var // by class: the variables that fusions take turns to use
+	code   *Code
+	vars   []native.Var   // of each register
+	labels []native.Label // of the instructions that forward jumps lead to
+	tops   []bool         // which instructions are the first of a loop
+	tanks  []native.Var   // of each party that has code
+	reads  []int32        // how many instructions read each register
+	writes [][]int        // the instructions that write each register
+	pc     int
+	in     *Instr
+	test   *test           // a comparison that waits for the next instruction to use it
+	loops  []native.Label  // the tops of those that are open
+	rounds native.Label    // where the present loop starts to go four iterations at a time, if it does
+	spare  [3][]native.Var // by class: the variables that borrowers take turns to use
 	arrays
 	calls
 }
@@ -177,6 +178,7 @@ func (t *translator) body() {
 			t.Start(t.labels[pc])
 			for ; len(loops) > 0 && loops[0].Top == pc; loops = loops[1:] {
 				t.findRows(&loops[0])
+				t.rounds = t.inRounds(&loops[0], weights[pc])
 				t.EnterLoop()
 				t.loops = append(t.loops, t.NewLabel())
 				t.Weigh(weights[pc])
@@ -230,23 +232,41 @@ func (t *translator) instruction(in *Instr) {
 
 // backEdge closes the innermost loop.
 func (t *translator) backEdge(in *Instr) {
-	top := t.loops[len(t.loops)-1]
-	t.charge()
-	if t.Start(0); in.Op == OpNext {
-		t.Branch(t.Do(native.Add, t.vars[in.A], t.vars[in.A], t.Int(1)), native.Less, t.vars[in.B], top)
-	} else {
-		t.Jump(top)
+	top, refill := t.loops[len(t.loops)-1], t.NewLabel()
+	next := func(to native.Label) {
+		if t.Start(0); in.Op == OpNext {
+			t.Branch(t.Do(native.Add, t.vars[in.A], t.vars[in.A], t.Int(1)), native.Less, t.vars[in.B], to)
+		} else {
+			t.Jump(to)
+		}
 	}
+	if t.rounds == 0 {
+		t.charge()
+	} else {
+		t.spend(refill)
+	}
+	next(top)
 	t.LeaveLoop()
-	t.loops = t.loops[:len(t.loops)-1]
+	if t.loops = t.loops[:len(t.loops)-1]; t.rounds == 0 {
+		return
+	}
+	// With a full tank, the loop can go back to its rounds of four.
+	t.Weigh(t.Weigh(0) / 8)
+	t.Start(0)
+	t.Jump(t.labelAt(t.pc + 1))
+	t.Weigh(0)
+	t.Start(refill)
+	t.aside(t.Jump, func() { t.exit(exitToRefill) })
+	next(t.rounds)
+	t.rounds = 0
 }
 
 // charge takes the ticks of the present instruction.
-func (t *translator) charge() {
+func (t *translator) charge() { t.aside(t.spend, func() { t.exit(exitToRefill) }) }
+
+func (t *translator) spend(overdrawn native.Label) {
 	tank := t.tanks[t.in.Party]
-	t.aside(func(refill native.Label) {
-		t.Emit(native.Instr{Op: native.Sub, Dst: tank, A: tank, B: t.Int(int(t.in.E)), Cond: native.Negative, To: refill})
-	}, func() { t.exit(exitToRefill) })
+	t.Emit(native.Instr{Op: native.Sub, Dst: tank, A: tank, B: t.Int(int(t.in.E)), Cond: native.Negative, To: overdrawn})
 }
 
 // aside adds usual code, and cold code that it may go to instead of finishing.

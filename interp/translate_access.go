@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -19,6 +20,7 @@ const (
 	offsetField    = int32(unsafe.Offsetof(object{}.offset))
 	markField      = int32(unsafe.Offsetof(object{}.mark))
 	typeField      = int32(unsafe.Offsetof(object{}.typ))
+	ownerField     = int32(unsafe.Offsetof(object{}.owner))
 	valuesField    = int32(unsafe.Offsetof(object{}.values))
 	indexField     = int32(unsafe.Offsetof(object{}.index))
 	frozenField    = int32(unsafe.Offsetof(object{}.frozen))
@@ -43,11 +45,16 @@ type header struct {
 	written bool
 }
 
-// row is a matrix at an index that a loop does not change. Its length is 0 if that is out of range.
+// row is an array at leading indices that a loop does not change. Its length is 0 if one is out of range.
 type row struct {
-	matrix, index Reg
+	array         Reg
+	indices       []Reg
 	first, length native.Var
 }
+
+func (in *Instr) accesses() bool { return in.Op >= OpLoadItem && in.Op <= OpStore3 }
+
+func (in *Instr) stores() bool { return in.Op >= OpStoreItem && in.Op <= OpStore3 }
 
 func (in *Instr) indices() []Reg { return []Reg{in.C, in.D, in.E}[:max(in.rank(), 1)] }
 
@@ -62,7 +69,7 @@ func (t *translator) studyArrays() {
 	}
 	for pc := range code.Instrs {
 		in := &code.Instrs[pc]
-		if in.Op < OpLoadItem || in.Op > OpStore3 || in.rank() == 0 || code.Types[in.B].Required().Rank != in.rank() {
+		if !in.accesses() || in.rank() == 0 || code.Types[in.B].Required().Rank != in.rank() {
 			continue
 		}
 		if _, isNone := code.constant(in.B); isNone {
@@ -72,7 +79,7 @@ func (t *translator) studyArrays() {
 			t.headers[in.B] = t.newHeader(in.B, in.rank())
 		}
 		h := t.headers[in.B]
-		if h.written = h.written || in.Op >= OpStoreItem; in.rank() == 2 && h.steps[1] == 0 {
+		if h.written = h.written || in.stores(); in.rank() > 1 && h.steps[in.rank()-1] == 0 {
 			t.planRow(pc, in)
 		}
 	}
@@ -100,18 +107,19 @@ func leavesGaps(site *Site) bool {
 
 // planRow has an access use a row that is found before the outermost loop in which it stays the same.
 func (t *translator) planRow(pc int, in *Instr) {
+	leading := in.indices()[:in.rank()-1]
 	for i := range t.code.Loops {
 		loop := &t.code.Loops[i]
-		if pc < loop.Top || pc > loop.End || t.writtenIn(loop, in.B) || t.writtenIn(loop, in.C) {
+		if pc < loop.Top || pc > loop.End || t.writtenIn(loop, in.B) || slices.ContainsFunc(leading, func(r Reg) bool { return t.writtenIn(loop, r) }) {
 			continue
 		}
 		for _, r := range t.rows[loop] {
-			if r.matrix == in.B && r.index == in.C {
+			if r.array == in.B && slices.Equal(r.indices, leading) {
 				t.rowOf[pc] = r
 				return
 			}
 		}
-		t.rowOf[pc] = &row{in.B, in.C, t.New(native.Int), t.New(native.Int)}
+		t.rowOf[pc] = &row{in.B, leading, t.New(native.Int), t.New(native.Int)}
 		t.rows[loop] = append(t.rows[loop], t.rowOf[pc])
 		return
 	}
@@ -119,11 +127,15 @@ func (t *translator) planRow(pc int, in *Instr) {
 
 func (t *translator) findRows(loop *Loop) {
 	for _, r := range t.rows[loop] {
-		h, index := t.headers[r.matrix], t.vars[r.index]
-		t.Start(0)
-		t.Select(r.length, index, native.Below, h.lengths[0], h.lengths[1], t.Int(0))
-		t.Start(0)
-		t.Emit(native.Instr{Op: native.Address, Dst: r.first, A: h.first, B: t.compute(native.Mul, index, h.steps[0])})
+		h := t.headers[r.array]
+		length, first := h.lengths[len(r.indices)], h.first
+		for axis, index := range r.indices {
+			t.Start(0)
+			length = t.Select(r.length, t.vars[index], native.Below, h.lengths[axis], length, t.Int(0))
+			t.Start(0)
+			t.Emit(native.Instr{Op: native.Address, Dst: r.first, A: first, B: t.compute(native.Mul, t.vars[index], h.steps[axis])})
+			first = r.first
+		}
 	}
 }
 
@@ -180,7 +192,7 @@ func (t *translator) access(in *Instr) {
 	h := t.headers[in.B]
 	t.orExecute(func(slow native.Label) {
 		general := func() {
-			if in.Op >= OpStoreItem {
+			if in.stores() {
 				t.touch(o, slow)
 			}
 			reach(t.Field(o, dataField), t.place(o, indices, slow))
@@ -197,7 +209,7 @@ func (t *translator) access(in *Instr) {
 			general()
 		case t.rowOf[t.pc] != nil:
 			r := t.rowOf[t.pc]
-			t.aside(func(other native.Label) { reach(r.first, t.within(in.D, r.length, other)) }, general)
+			t.aside(func(other native.Label) { reach(r.first, t.within(indices[len(indices)-1], r.length, other)) }, general)
 		default:
 			t.aside(func(other native.Label) { reach(h.first, t.usualPlace(h, indices, other)) }, general)
 		}

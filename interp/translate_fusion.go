@@ -10,10 +10,10 @@ import (
 )
 
 // fuser translates one Fusion into a loop over four elements at a time. A length that four does not divide
-// gets a last round that overlaps the one before, and a length under four one that reads spare room. Only the result's buffer changes before the end, so whatever
-// is unusual can still be left to the VM.
+// gets a last round that overlaps the one before, and a length under four one that reads spare room. Only the
+// result's buffer changes before the end, so whatever is unusual can still be left to the VM.
 type fuser struct {
-	*translator
+	borrower
 	*Fusion
 	site   *Site
 	slow   native.Label
@@ -21,7 +21,6 @@ type fuser struct {
 	slots  []native.Var       // a vector of values, or of an operand that is a vector the address of its first element
 	lines  []fusedLine        // by step
 	limits map[int]native.Var // by the slot of some indices: the length of the shortest line that they read
-	taken  [3]int
 }
 
 type fusedLine struct{ first, step native.Var }
@@ -29,17 +28,8 @@ type fusedLine struct{ first, step native.Var }
 // maxInLine bounds the time for which a fusion keeps Ctrl-C waiting.
 const maxInLine = 1 << 17
 
-func (t *translator) arrayBuffer(args []native.Var, result native.Var, slow native.Label) {
-	buffer := t.load(t.local(), t.machine(unsafe.Offsetof(Call{}.buffers)), 0, t.code.Sites[t.in.X].Buffer-1)
-	t.Branch(buffer, native.Equal, t.Int(0), slow)
-	n := t.Move(t.local(), t.dim(args[0], 0))
-	t.Branch(n, native.Greater, t.Field(buffer, capacityField), slow)
-	t.resize(buffer, n)
-	t.Move(result, buffer)
-}
-
 func (t *translator) fusion(site *Site) {
-	f := &fuser{translator: t, Fusion: site.Fusion, site: site, slow: t.NewLabel(), limits: map[int]native.Var{}}
+	f := &fuser{borrower: borrower{translator: t}, Fusion: site.Fusion, site: site, slow: t.NewLabel(), limits: map[int]native.Var{}}
 	f.prepare()
 	var result native.Var
 	switch f.reduction {
@@ -70,23 +60,7 @@ func (t *translator) fusion(site *Site) {
 	t.Start(done)
 }
 
-// variable gives one that lasts to the end of this fusion.
-func (f *fuser) variable(class native.Class) native.Var {
-	if f.taken[class] == len(f.translator.vectors[class]) {
-		f.translator.vectors[class] = append(f.translator.vectors[class], f.New(class))
-	}
-	f.taken[class]++
-	return f.translator.vectors[class][f.taken[class]-1]
-}
-
 func (f *fuser) operand(slot int) native.Var { return f.vars[f.site.Args[slot]] }
-
-func (f *fuser) vector(x native.Var) native.Var {
-	if _, known := f.Constant(x); known {
-		return x
-	}
-	return f.Move(f.variable(native.Vector), x)
-}
 
 func (f *fuser) firstOf(o native.Var) native.Var {
 	first := f.variable(native.Int)
@@ -105,7 +79,7 @@ func (f *fuser) prepare() {
 		most = maxBuffer
 	}
 	f.Branch(f.compute(native.Sub, f.n, f.Int(least)), native.AboveEqual, f.Int(most-least+1), f.slow)
-	for _, slot := range f.Fusion.vectors {
+	for _, slot := range f.vectors {
 		f.Start(0)
 		if o := f.operand(slot); slot > 0 {
 			f.Branch(f.dim(o, 0), native.NotEqual, f.n, f.slow)
@@ -256,8 +230,7 @@ func (f *fuser) across(op native.Op, x native.Var) native.Var {
 	f.Start(0)
 	folded, other := f.variable(native.Vector), f.Local(native.Vector)
 	for _, distance := range []int32{1, 2} {
-		f.Emit(native.Instr{Op: native.Swap, Dst: other, A: x, N: distance})
-		x = f.Do(op, folded, x, other)
+		x = f.Do(op, folded, x, f.swapped(other, x, distance))
 	}
 	f.Start(0)
 	return folded

@@ -23,6 +23,9 @@ func init() {
 	always := func([]*types.Type, *types.Type) bool { return true }
 	ofInts := func(operands []*types.Type, _ *types.Type) bool { return itemType(operands[0]).IsInteger() }
 	isList := func(operands []*types.Type, _ *types.Type) bool { return operands[0].Kind == types.ListKind }
+	ofNumbers := func(operands []*types.Type, _ *types.Type) bool {
+		return operands[0].Kind == types.ListKind && operands[0].Elem.IsNumber()
+	}
 	drawsOne := func(_ []*types.Type, result *types.Type) bool { return !result.IsObject() }
 	inlines[ir.ListAppend] = &inline{4, always, (*translator).listAppend}
 	inlines[ir.ListPop] = &inline{6, isList, (*translator).listPop}
@@ -32,6 +35,8 @@ func init() {
 	inlines[ir.DictSet] = &inline{8, ofInts, (*translator).dictSet}
 	inlines[ir.DictValue] = &inline{3, always, (*translator).dictValue}
 	inlines[ir.ArrayBuffer] = &inline{4, always, (*translator).arrayBuffer}
+	inlines[ir.ArrayView] = &inline{16, always, (*translator).arrayView}
+	inlines[ir.ItemsBest] = &inline{32, ofNumbers, (*translator).itemsBest}
 	inlines[ir.ArrayFused] = &inline{ticks: 24, suits: always}
 	inlines[ir.IntShift] = &inline{3, always, (*translator).intShift}
 	inlines[ir.RandomUniform] = &inline{8, drawsOne, (*translator).randomUniform}
@@ -54,7 +59,7 @@ func (t *translator) native(site *Site) {
 	case site.Fusion != nil:
 		t.fusion(site)
 		return
-	case inline == nil || site.Op == ir.ArrayBuffer && site.Buffer == 0:
+	case inline == nil || t.alwaysCalls(site):
 		t.execute()
 		return
 	}
@@ -65,9 +70,60 @@ func (t *translator) native(site *Site) {
 	t.orExecute(func(slow native.Label) { inline.write(t, args, t.vars[site.Out], slow) })
 }
 
+// alwaysCalls reports whether a site never has the usual case of its native.
+func (t *translator) alwaysCalls(site *Site) bool {
+	switch site.Op {
+	case ir.ArrayBuffer:
+		return site.Buffer == 0
+	case ir.ArrayView:
+		return !t.viewsInLine(site)
+	case ir.ListPop:
+		index, known := t.code.constant(site.Args[1])
+		return known && int64(index) != -1
+	}
+	return false
+}
+
 func (t *translator) resize(o, length native.Var) {
 	t.Move(t.Field(o, lengthField), length)
 	t.Move(t.dim(o, 0), length)
+}
+
+// buffer gives the object that the present site gave last.
+func (t *translator) buffer(slow native.Label) native.Var {
+	o := t.load(t.local(), t.machine(unsafe.Offsetof(Call{}.buffers)), 0, t.code.Sites[t.in.X].Buffer-1)
+	t.Branch(o, native.Equal, t.Int(0), slow)
+	return o
+}
+
+func (t *translator) arrayBuffer(args []native.Var, result native.Var, slow native.Label) {
+	buffer := t.buffer(slow)
+	n := t.Move(t.local(), t.dim(args[0], 0))
+	t.Branch(n, native.Greater, t.Field(buffer, capacityField), slow)
+	t.resize(buffer, n)
+	t.Move(result, buffer)
+}
+
+// itemsBest searches a short list with no branch on its items.
+func (t *translator) itemsBest(args []native.Var, result native.Var, slow native.Label) {
+	site := &t.code.Sites[t.in.X]
+	class, less := native.Int, native.Less
+	if site.Types[0].Elem.Kind == types.FloatKind {
+		class, less = native.Float, native.LessFloat
+	}
+	n := t.Field(args[0], lengthField)
+	t.Branch(t.compute(native.Sub, n, t.Int(1)), native.AboveEqual, t.Int(shortList), slow)
+	items, at, i, next := t.Move(t.local(), t.Field(args[0], dataField)), t.Move(t.local(), t.Int(0)), t.Move(t.local(), t.Int(0)), t.NewLabel()
+	best, item := t.load(t.Local(class), items, 0, 0), t.Local(class)
+	t.Mark(next)
+	low, high := t.load(item, items, i, 0), best
+	if site.Text == "max" {
+		low, high = high, low
+	}
+	t.Select(at, low, less, high, i, at)
+	t.choose(best, test{low, less, high}, item, best)
+	t.Branch(t.Do(native.Add, i, i, t.Int(1)), native.Less, n, next)
+	t.Move(result, at)
 }
 
 func (t *translator) listAppend(args []native.Var, _ native.Var, slow native.Label) {
@@ -159,15 +215,8 @@ func (t *translator) values(dict native.Var) native.Var {
 }
 
 func (t *translator) dictGet(args []native.Var, result native.Var, slow native.Label) {
-	get := func(missing native.Label) {
-		at, _ := t.find(args, missing, slow)
-		t.load(result, t.Field(t.values(args[0]), dataField), at, 0)
-	}
-	if last := len(args) - 1; last == len(t.key(args)) {
-		get(slow)
-	} else {
-		t.aside(get, func() { t.Move(result, args[last]) })
-	}
+	at, _ := t.find(args, slow, slow)
+	t.load(result, t.Field(t.values(args[0]), dataField), at, 0)
 }
 
 func (t *translator) dictSet(args []native.Var, _ native.Var, slow native.Label) {

@@ -6,6 +6,35 @@ import (
 	"geak/interp/native"
 )
 
+// borrower translates one loop on vectors, with variables that the next such loop may use again.
+type borrower struct {
+	*translator
+	taken [3]int
+}
+
+// variable gives one that lasts to the end of this loop.
+func (b *borrower) variable(class native.Class) native.Var {
+	if b.taken[class] == len(b.spare[class]) {
+		b.spare[class] = append(b.spare[class], b.New(class))
+	}
+	b.taken[class]++
+	return b.spare[class][b.taken[class]-1]
+}
+
+// vector gives a word in every lane.
+func (b *borrower) vector(x native.Var) native.Var {
+	if _, known := b.Constant(x); known {
+		return x
+	}
+	return b.Move(b.variable(native.Vector), x)
+}
+
+// swapped gives the lanes of x, each exchanged with the one at a distance of 1 or 2.
+func (t *translator) swapped(dst, x native.Var, distance int32) native.Var {
+	t.Emit(native.Instr{Op: native.Swap, Dst: dst, A: x, N: distance})
+	return dst
+}
+
 // vectorKernels and vectorComparisons are the kernels that machine code applies to four elements at once.
 var vectorKernels = map[string]inlineKernel{
 	"add.f": plain(native.AddFloat), "sub.f": plain(native.SubFloat), "mul.f": plain(native.MulFloat), "div.f": plain(native.DivFloat),

@@ -20,9 +20,30 @@ var viewNatives = []builtin{
 
 // returnView makes the result a view of source's memory, with no axes yet.
 func (c *Call) returnView(source *object) *object {
-	o := c.allocate(c.site.Result, 0)
+	o := c.viewObject(source)
 	o.data, o.offset, o.rank, o.owner, o.frozen = source.data, source.offset, 0, source.root(), source.frozen
 	c.returnObject(o)
+	return o
+}
+
+// viewObject gives the object for a view of source: the site's own, if it has one. Machine code needs no call where
+// that last showed the same memory, so only then is it free.
+func (c *Call) viewObject(source *object) *object {
+	place := c.site.Buffer - 1
+	if place >= 0 && c.buffers[place] != 0 {
+		o := deref(c.buffers[place])
+		if o.owner != source.root() {
+			c.work(nativeFuel)
+		}
+		return o
+	}
+	if c.site.Fuel == 0 {
+		c.work(nativeFuel)
+	}
+	o := c.allocate(c.site.Result, 0)
+	if place >= 0 {
+		c.buffers[place] = o.handle
+	}
 	return o
 }
 

@@ -87,10 +87,13 @@ func zip(c *call) *value {
 
 // columns gives zip(*rows). Tuples have a fixed number of columns, each with a type of its own.
 func columns(c *call) *value {
-	rows := c.Collect(types.ListKind, c.Args[0])
+	rows := c.Args[0]
+	if rows.Kind() != types.ListKind {
+		rows = c.Collect(types.ListKind, rows)
+	}
 	switch row := c.Known(rows.Type.Elem, rows); row.Kind {
 	case types.ListKind, types.ArrayKind:
-		return c.CallBuiltin("_columns", rows)
+		return c.CallBuiltin("_columns", c.Collect(types.ListKind, rows))
 	case types.TupleKind:
 	default:
 		c.Wrong(0, "tuples, lists or arrays")

@@ -26,8 +26,10 @@ return length`),
 		constant("math.tau", 2*math.Pi),
 		lowered("math.pow", "x, y", "x ** y as a float", mathPow),
 		written("math.gcd", "*integers", "the greatest common divisor", `
-divisor = 0
-for n in integers:
+if len(integers) < 2:
+    return int(np.gcd(sum(integers), 0))
+divisor = integers[0]
+for n in integers[1:]:
     divisor = int(np.gcd(divisor, n))
 return divisor`),
 		written("math.lcm", "*integers", "the least common multiple", `

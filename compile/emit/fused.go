@@ -13,12 +13,8 @@ func (e *emitter) fused(s *ir.Stmt) {
 	fusion, operands := interp.NewFusion(s.Body)
 	result := s.Outs[0]
 	if result.Type.IsObject() {
-		site, buffer := interp.Site{Run: interp.Native(ir.ArrayBuffer)}, e.program.NewVar(result.Type)
-		if s.Private {
-			e.code.Buffers++
-			site.Buffer = e.code.Buffers
-		}
-		e.native(&ir.Stmt{Op: ir.ArrayBuffer, Outs: []*ir.Var{buffer}}, operands[:1], site)
+		buffer := e.program.NewVar(result.Type)
+		e.native(&ir.Stmt{Op: ir.ArrayBuffer, Outs: []*ir.Var{buffer}, Private: s.Private}, operands[:1], interp.Site{Run: interp.Native(ir.ArrayBuffer)})
 		operands = append(slices.Clip(operands), buffer)
 	}
 	e.native(&ir.Stmt{Op: ir.ArrayFused, Outs: s.Outs}, operands, interp.Site{Run: interp.Native(ir.ArrayFused), Fusion: fusion})

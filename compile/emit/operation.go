@@ -183,6 +183,10 @@ func (e *emitter) native(s *ir.Stmt, args []*ir.Var, site interp.Site) *step {
 	if len(s.Outs) == 1 {
 		site.Result = s.Outs[0].Type
 	}
+	if s.Private {
+		e.code.Buffers++
+		site.Buffer = e.code.Buffers
+	}
 	price, fuel := interp.NativePrice(s.Op, site.Types, site.Result)
 	e.surcharge(call, price-call.price)
 	call.finish = func(call *step) {

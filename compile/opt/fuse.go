@@ -10,9 +10,9 @@ import (
 // fuseExpressions wraps each expression on vectors (gathers, then arithmetic, then perhaps a reduction) in a
 // Fused statement, which does it in one pass with no temporary.
 func fuseExpressions(p *ir.Program, aliases *aliases) {
-	uses, recursive := countUses(p), false
+	uses, recursive := countUses(p), isRecursive(p)
 	ir.Walk(p.Body, func(s *ir.Stmt) {
-		if recursive = recursive || s.Kind == ir.Func; s.Kind == ir.Cached {
+		if s.Kind == ir.Cached {
 			for _, out := range s.Outs {
 				uses[out.ID]++
 				aliases.of(out).shared = true

@@ -16,7 +16,8 @@ func Optimise(p *ir.Program, args []Arg, after func(pass string)) {
 	}{
 		{"simplify", func() { simplify(p); aliases = analyseAliases(p) }},
 		{"points", func() { unpackPoints(p, aliases, args) }},
-		{"copies", func() { dropCopies(p, aliases, args); aliases = analyseAliases(p) }},
+		{"copies", func() { dropCopies(p, aliases, args) }},
+		{"unroll", func() { unrollLoops(p); aliases = analyseAliases(p) }},
 		{"share", func() { shareSubexpressions(p, aliases) }},
 		{"rows", func() { dropRowViews(p, aliases) }},
 		// Twice, since taking its length from a submatrix may leave it with one use.
@@ -36,7 +37,7 @@ func Optimise(p *ir.Program, args []Arg, after func(pass string)) {
 		{"hoist", func() { hoistInvariants(p, aliases) }},
 		{"room", func() { reserveRoom(p, aliases) }},
 		{"fuse", func() { fuseExpressions(p, analyseAliases(p)) }},
-		{"reuse", func() { reuseTemporaries(p) }},
+		{"reuse", func() { reuseTemporaries(p); reuseViews(p) }},
 	} {
 		pass.run()
 		after(pass.name)
@@ -99,6 +100,11 @@ func rewriteBodies(body []*ir.Stmt, rewrite func([]*ir.Stmt) []*ir.Stmt) []*ir.S
 // anywhere reports whether a program has one of some operations, without which a pass need not look further.
 func anywhere(p *ir.Program, ops ...ir.Op) (found bool) {
 	ir.Walk(p.Body, func(s *ir.Stmt) { found = found || slices.Contains(ops, s.Op) })
+	return found
+}
+
+func isRecursive(p *ir.Program) (found bool) {
+	ir.Walk(p.Body, func(s *ir.Stmt) { found = found || s.Kind == ir.Func })
 	return found
 }
 

@@ -200,9 +200,16 @@ func powInt(x, y int64) int64 {
 	return power
 }
 
+// gcd is Stein's algorithm, which needs no division.
 func gcd(x, y int64) int64 {
-	for y != 0 {
-		x, y = y, x%y
+	a, b := uint64(max(x, -x)), uint64(max(y, -y))
+	if a == 0 || b == 0 {
+		return int64(a | b)
 	}
-	return max(x, -x)
+	twos := bits.TrailingZeros64(a | b)
+	for a >>= bits.TrailingZeros64(a); b != 0; {
+		b >>= bits.TrailingZeros64(b)
+		a, b = min(a, b), max(a, b)-min(a, b)
+	}
+	return int64(a << twos)
 }

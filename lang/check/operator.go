@@ -184,6 +184,8 @@ func (c *Checker) power(a, b *Value) *Value {
 	switch {
 	case known && exponent == 2:
 		return c.Binary("*", a, a)
+	case known && exponent == 3 && elem.Kind == types.IntKind:
+		return c.Binary("*", c.Binary("*", a, a), a)
 	case known && exponent == 1:
 		return c.Binary("*", a, b)
 	case known && exponent == -1:

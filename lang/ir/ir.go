@@ -75,7 +75,7 @@ type Stmt struct {
 	Axis    int  // of Len
 	Result  int  // of Return: its place among the slot's results
 	Invalid bool // of Fail: the program's result is at fault
-	Private bool // of Fused: its result may take the place of the one that it gave last
+	Private bool // of Fused and of a view: its result may take the place of the one that it gave last
 	Spare   int  // of an elementwise native: one more than the place of an operand that it may write over, or 0
 
 	// A counted loop runs Index from Start up to Stop and then falls through. With no Index, only a jump ends it.

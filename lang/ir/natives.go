@@ -17,7 +17,7 @@ var (
 	DictNew     = native("dict.new", "-> object", Total)
 	DictCopy    = native("dict.copy", "object -> object", Total)
 	DictFind    = native("dict.find", "object any* -> int", 0)         // (dict, key): its place, or -1
-	DictGet     = native("dict.get", "object any* -> any", 0)          // (dict, key) or (dict, key, default)
+	DictGet     = native("dict.get", "object any* -> any", 0)          // (dict, key)
 	DictSet     = native("dict.set", "object any* any", Mutates)       // (dict, key, value)
 	DictRemove  = native("dict.remove", "object any* -> any", Mutates) // (dict, key): its value; with a Text, the order is lost
 	DictOfKeys  = native("dict.ofkeys", "object -> object", 0)         // (vector), with values of 0, to stand for a set

@@ -63,6 +63,9 @@ func printBody(out *strings.Builder, body []*Stmt, names map[*Stmt]string, inden
 				fmt.Fprint(out, " ", field.name, " ", field.value)
 			}
 		}
+		if s.Private {
+			fmt.Fprint(out, " private")
+		}
 		if s.Text != "" {
 			fmt.Fprintf(out, " %q", s.Text)
 		}
