@@ -13,7 +13,7 @@ import (
 // Entry finds the function that a file is for: the decorated one, else the last that no other calls, since
 // helpers may stand after it. It also gives the decorator's first argument, or "". With no function it gives nil.
 func Entry(body []*syntax.Stmt) (def *syntax.Stmt, slotName string) {
-	defs := slices.DeleteFunc(slices.Clone(body), func(s *syntax.Stmt) bool { return s.Kind != syntax.Def })
+	defs := defsOf(body)
 	if len(defs) == 0 {
 		return nil, ""
 	}
@@ -29,6 +29,10 @@ func Entry(body []*syntax.Stmt) (def *syntax.Stmt, slotName string) {
 		}
 	}
 	return defs[len(defs)-1], ""
+}
+
+func defsOf(body []*syntax.Stmt) []*syntax.Stmt {
+	return slices.DeleteFunc(slices.Clone(body), func(s *syntax.Stmt) bool { return s.Kind != syntax.Def })
 }
 
 // calledByOthers holds the names that some def of another name calls, passes as a key or is decorated with.
@@ -79,7 +83,7 @@ func EntryNamed(body []*syntax.Stmt, name string) *syntax.Stmt {
 	if def == nil || slot != "" {
 		return def
 	}
-	called := calledByOthers(slices.DeleteFunc(slices.Clone(body), func(s *syntax.Stmt) bool { return s.Kind != syntax.Def }))
+	called := calledByOthers(defsOf(body))
 	for _, s := range slices.Backward(body) {
 		if s.Kind == syntax.Def && strings.HasPrefix(s.Name, name) && !called[s.Name] {
 			return s

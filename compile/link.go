@@ -43,10 +43,7 @@ func (p *Program) Calls(method string) (calls bool) {
 // perturbOnlyContenders finds noisy scores of which the host takes only the argmax, and asks for that at once.
 // Most of them then need no noise, since they could never win.
 func perturbOnlyContenders(p *ir.Program) {
-	users := map[int][]*ir.Stmt{}
-	ir.Walk(p.Body, func(s *ir.Stmt) {
-		s.Uses(func(v **ir.Var) { users[(*v).ID] = append(users[(*v).ID], s) })
-	})
+	users := p.Users()
 	ir.Walk(p.Body, func(noise *ir.Stmt) {
 		owner, isPerturb := strings.CutSuffix(noise.Text, ".perturb")
 		if noise.Op != ir.Method || !isPerturb {

@@ -270,7 +270,7 @@ func arrayConcat(c *Call) {
 		dims[axis] += shape[axis]
 		if shape[axis] = dims[axis]; dims != shape {
 			c.Failf("arrays of shapes %s and %s cannot be joined along axis %d",
-				shapeText(deref(parts[0]).shape()), shapeText(deref(part).shape()), axis)
+				tupleText(deref(parts[0]).shape()), tupleText(deref(part).shape()), axis)
 		}
 	}
 	o := c.newArray(shape[:rank]...)

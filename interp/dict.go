@@ -1,9 +1,7 @@
 package interp
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"geak/interp/kernel"
 	"geak/lang/ir"
@@ -52,7 +50,7 @@ func (c *Call) keyText(o *object, key []Word) string {
 	if len(key) == 1 {
 		return c.text(o.typ.Key, key[0])
 	}
-	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(kernel.Ints(key)), "[]"), " ", ", ") + ")"
+	return tupleText(kernel.Ints(key))
 }
 
 func (c *Call) mustFind(o *object) int {

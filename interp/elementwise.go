@@ -59,7 +59,7 @@ func (c *Call) stretch(v *view, shape []int) view {
 		case target >= 0 && n == shape[target]:
 			stretched.steps[target] = v.steps[axis]
 		default:
-			c.Failf("shapes %s and %s do not broadcast", shapeText(slices.Clone(v.shape())), shapeText(slices.Clone(shape)))
+			c.Failf("shapes %s and %s do not broadcast", tupleText(slices.Clone(v.shape())), tupleText(slices.Clone(shape)))
 		}
 	}
 	return stretched

@@ -6,7 +6,7 @@ import (
 	"geak/lang/ir"
 )
 
-var scalarNatives = []builtin{
+var integerNatives = []builtin{
 	{ir.IntPow, intPower},
 	{ir.IntShift, intShift},
 }

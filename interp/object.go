@@ -98,11 +98,11 @@ func (v *view) sameShape(other *view) bool {
 // resize sets the length of a list within its capacity.
 func (v *view) resize(n int) { v.data, v.dims[0] = v.data[:n], n }
 
-func shapeText(shape []int) string {
-	if len(shape) == 1 {
-		return fmt.Sprintf("(%d,)", shape[0])
+func tupleText[T int | int64](items []T) string {
+	if len(items) == 1 {
+		return fmt.Sprintf("(%d,)", items[0])
 	}
-	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ") + ")"
+	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(items), "[]"), " ", ", ") + ")"
 }
 
 // position turns an index, which may count from the end, into a place among n.

@@ -191,7 +191,7 @@ func (c *Call) scatter(o, places *object, i int) {
 func (c *Call) mask() []Word {
 	o, mask := c.object(0), c.object(1)
 	if !o.sameShape(&mask.view) {
-		c.Failf("a mask of shape %s does not fit an array of shape %s", shapeText(mask.shape()), shapeText(o.shape()))
+		c.Failf("a mask of shape %s does not fit an array of shape %s", tupleText(mask.shape()), tupleText(o.shape()))
 	}
 	return c.flat(mask)
 }

@@ -14,7 +14,7 @@ func arrayMatmul(c *Call) {
 	left, right := c.object(0), c.object(1)
 	inner := right.dims[0]
 	if left.dims[left.rank-1] != inner {
-		c.Failf("shapes %s and %s cannot be multiplied as matrices", shapeText(left.shape()), shapeText(right.shape()))
+		c.Failf("shapes %s and %s cannot be multiplied as matrices", tupleText(left.shape()), tupleText(right.shape()))
 	}
 	a, b := c.flat(left), c.flat(right)
 	floats := c.site.Result.Scalar().Kind == types.FloatKind

@@ -19,7 +19,7 @@ func spanningTree(c *Call) {
 	matrix, nodes, penalties := c.object(0), c.flat(c.object(1)), c.flat(c.object(2))
 	n, m := matrix.dims[0], len(nodes)
 	if matrix.dims[1] != n {
-		c.Failf("a spanning tree needs a square matrix, not one of shape %s", shapeText(matrix.shape()))
+		c.Failf("a spanning tree needs a square matrix, not one of shape %s", tupleText(matrix.shape()))
 	}
 	if len(penalties) != m {
 		c.Failf("there are %d penalties for %d nodes", len(penalties), m)

@@ -52,15 +52,6 @@ type row struct {
 	first, length native.Var
 }
 
-func (in *Instr) accesses() bool { return in.Op >= OpLoadItem && in.Op <= OpStore3 }
-
-func (in *Instr) stores() bool { return in.Op >= OpStoreItem && in.Op <= OpStore3 }
-
-func (in *Instr) indices() []Reg { return []Reg{in.C, in.D, in.E}[:max(in.rank(), 1)] }
-
-// rank gives that of the array which a load or store is for, and 0 for a list.
-func (in *Instr) rank() int { return int(in.Op-OpLoadItem) % (types.MaxRank + 1) }
-
 func (t *translator) studyArrays() {
 	code := t.code
 	t.arrays = arrays{headers: make([]*header, len(code.Types)), rows: map[*Loop][]*row{}, rowOf: map[int]*row{}}

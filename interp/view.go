@@ -134,7 +134,7 @@ func arrayReshape(c *Call) {
 		known *= float64(shape[free])
 	}
 	if known != float64(size) || slices.Min(shape) < 0 || size == 0 && slices.Max(shape) > 1<<12 {
-		c.Failf("an array of %d elements cannot take the shape %s", size, shapeText(slices.Clone(shape)))
+		c.Failf("an array of %d elements cannot take the shape %s", size, tupleText(slices.Clone(shape)))
 	}
 	if source.dense() || size == 0 {
 		c.returnView(source).setShape(shape)

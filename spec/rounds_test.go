@@ -74,7 +74,7 @@ func elementLoop(s rng.Stream) string {
 	}
 	odd := pick("0.0", "0.0", "math.nan", "-0.0", "math.inf")
 	if ints {
-		odd = pick("0", "0", "0", "2 ** 63 - 9", "-2 ** 63 + 1")
+		odd = pick("0", "0", "0", "9223372036854775800", "-9223372036854775807")
 	}
 	return fmt.Sprintf(`def main():
   m = np.arange(480).reshape(6, 80) * 37 %% 23 + %s

@@ -5,7 +5,6 @@ import (
 	"geak/lang/types"
 )
 
-// These builtins are loops, which the optimiser turns into kernels where it can.
 func foldBuiltins() []*Builtin {
 	return []*Builtin{
 		lowered("sum", "items, start=0", "the sum of the items, from left to right", sum),

@@ -1,14 +1,12 @@
 package stdlib
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"geak/lang/check"
-	"geak/lang/ir"
 	"geak/lang/types"
 )
 
@@ -121,72 +119,6 @@ func absolute(c *call) *value {
 	return c.Map("abs", x.Type.Scalar(), x)
 }
 
-func isInstance(c *call) *value {
-	kinds := []*value{c.Args[1]}
-	if c.Args[1].Kind() == types.TupleKind {
-		kinds = items(c, c.Args[1])
-	}
-	if slices.ContainsFunc(kinds, func(kind *value) bool { return kind.Path() == "" }) {
-		c.Wrong(1, "a type")
-	}
-	matches := func(t *types.Type) bool {
-		return slices.ContainsFunc(kinds, func(kind *value) bool { return slices.Contains(classesOf(t), className(kind)) })
-	}
-	switch t := c.Args[0].Type.Required(); {
-	case t.IsNumber() && c.InLibrary(): // which asks only how a number is stored
-		if !matches(t.Wide().From(types.Python)) {
-			return c.Bool(false)
-		}
-	case t.IsNumber():
-		return c.IsNumberOf(c.Args[0], matches)
-	case t.Kind == types.SequenceKind && !c.InLibrary() || t.Name == types.MaybeFrozenName || t.Range && !c.InLibrary():
-		c.Errorf("type-conflict", "make it one type on all paths", "gk cannot tell the class of this %s, which differs between paths", t)
-	case t.Name == "np.random" && slices.ContainsFunc(kinds, func(kind *value) bool { return strings.HasPrefix(kind.Path(), "np.random.") }):
-		c.Errorf("type-conflict", "test for None or an int instead", "gk does not tell NumPy's classes of generator apart")
-	case !matches(t):
-		return c.Bool(false)
-	}
-	return c.Unary("not", c.IsNone(c.Args[0]))
-}
-
-// className gives one name for each class, whatever the program calls it.
-func className(kind *value) string {
-	if t := check.DType(kind); t != nil && strings.HasPrefix(kind.Path(), "np.") && kind.Path() != "np.integer" && kind.Path() != "np.floating" {
-		return "np." + t.String()
-	}
-	return kind.Path()
-}
-
-// classesOf lists the classes that a value is an instance of.
-func classesOf(t *types.Type) []string {
-	numPy := "np." + t.String()
-	switch {
-	case t.IsNumber() && t.MayBePython() && t.Kind == types.BoolKind:
-		return []string{"bool", "int"}
-	case t.IsNumber() && t.MayBePython():
-		return []string{t.Kind.String()}
-	case t.Kind == types.BoolKind:
-		return []string{numPy}
-	case t.Kind == types.IntKind:
-		return []string{numPy, "np.integer", "np.number"}
-	case t.Kind == types.FloatKind && t.IsNarrow():
-		return []string{numPy, "np.floating", "np.number"}
-	case t.Kind == types.FloatKind:
-		return []string{numPy, "np.floating", "np.number", "float"}
-	case t.Kind == types.ArrayKind:
-		return []string{"np.ndarray"}
-	case t.Name == "random":
-		return []string{"random.Random"}
-	case t.IsRecord():
-		return []string{"dict"}
-	case t.Kind == types.DictKind && t.Name != "" && t.Name != "collections.Counter":
-		return []string{"dict", "collections.defaultdict"}
-	case t.Kind == types.DictKind:
-		return []string{"dict", t.Name}
-	}
-	return []string{cmp.Or(t.Name, t.Kind.String())}
-}
-
 // pythonNumber gives one of NumPy's numbers as Python's own.
 func pythonNumber(x *value) *value { return check.Plain(check.Widened(x)) }
 
@@ -231,24 +163,4 @@ func choice(c *call) *value {
 		c.Require(c.Contains(c.Args[1], text), message)
 	}
 	return text
-}
-
-func printValues(c *call) *value {
-	values := slices.Clone(items(c, c.Args[0]))
-	for i, v := range values {
-		if values[i] = c.Unboxed(v); values[i].Type.Holds(func(t *types.Type) bool { return t.IsRecord() || t.Name == types.DequeClass }) {
-			c.Errorf("unsupported", "print its values", "a dict whose values differ in type, or a deque in a container, cannot be printed")
-		}
-	}
-	text := func(i int, otherwise string) string {
-		if !c.Has(i) {
-			return otherwise
-		}
-		given, known := c.ConstText(c.Args[i])
-		if !known {
-			c.Wrong(i, "a literal string")
-		}
-		return given
-	}
-	return c.DoVariant(ir.ValuePrint, text(1, " ")+"\x00"+text(2, "\n"), nil, values...)
 }

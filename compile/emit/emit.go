@@ -61,8 +61,8 @@ type emitter struct {
 	labels   map[*ir.Stmt]*step
 	caches   map[*ir.Stmt]interp.Reg
 	origin   ir.Origin
-	cost     int // the ticks of all steps so far
-	selection
+	cost     int              // the ticks of all steps so far
+	absorbed map[int]*ir.Stmt // by their results: the operations that their one user does in its own instruction
 	allocation
 }
 

@@ -9,11 +9,6 @@ import (
 	"geak/lang/types"
 )
 
-// selection finds the operations that their one user can do in the same instruction.
-type selection struct {
-	absorbed map[int]*ir.Stmt // by the variable that they give
-}
-
 var opcodes = map[ir.Op]interp.Opcode{
 	ir.Select: interp.OpSelect,
 	ir.AddInt: interp.OpAddInt, ir.SubInt: interp.OpSubInt, ir.MulInt: interp.OpMulInt,

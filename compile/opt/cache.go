@@ -15,7 +15,7 @@ import (
 func cacheInvariants(p *ir.Program, aliases *aliases, args []Arg) {
 	c := &cacher{
 		aliases: aliases, args: args, defs: definitions(p), uses: countUses(p), budget: 100_000,
-		order: numberStatements(p), jumps: map[*ir.Stmt]int{}, writers: map[*region]int{},
+		order: numberStatements(p), jumps: countJumps(p), writers: map[*region]int{},
 		sealed: map[*region]bool{}, results: map[int]dependence{},
 		forgets: map[*ir.Stmt][]*ir.Stmt{}, innerDefs: map[*ir.Stmt][]*ir.Stmt{},
 	}
@@ -23,8 +23,6 @@ func cacheInvariants(p *ir.Program, aliases *aliases, args []Arg) {
 	ir.Walk(p.Body, func(s *ir.Stmt) {
 		if v := written(s); v != nil {
 			c.writers[c.of(v)]++
-		} else if isJump(s) {
-			c.jumps[s.Target]++
 		}
 	})
 	first := 1 // with only fixed arguments there is one call

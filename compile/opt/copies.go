@@ -1,8 +1,6 @@
 package opt
 
 import (
-	"slices"
-
 	"geak/lang/ir"
 	"geak/lang/types"
 )
@@ -29,10 +27,8 @@ func dropCopies(p *ir.Program, aliases *aliases, args []Arg) {
 			replaced[s.Outs[0].ID] = source
 		}
 	})
-	p.Body = rewriteBodies(p.Body, func(body []*ir.Stmt) []*ir.Stmt {
-		return slices.DeleteFunc(body, func(s *ir.Stmt) bool {
-			replaced.applyTo(s)
-			return s.Kind == ir.Do && len(s.Outs) == 1 && replaced[s.Outs[0].ID] != nil
-		})
+	dropStatements(p, func(s *ir.Stmt) bool {
+		replaced.applyTo(s)
+		return s.Kind == ir.Do && len(s.Outs) == 1 && replaced[s.Outs[0].ID] != nil
 	})
 }

@@ -1,6 +1,3 @@
-// Package opt holds the passes that make a checked program faster without changing what it computes.
-//
-// A pass may change how much fuel a program needs and, if it would fail in two ways, which comes first.
 package opt
 
 import "geak/lang/ir"

@@ -11,17 +11,17 @@ import (
 const maxPoint = 3
 
 // unpackPoints computes on short float vectors of known length, such as coordinates[i] - coordinates[j],
-// one number at a time. That needs no arrays, and lets the loops round it be vectorised.
+// one number at a time. That needs no arrays.
 func unpackPoints(p *ir.Program, aliases *aliases, args []Arg) {
 	u := &unpacker{
-		aliases: aliases, program: p, columns: map[int]int{}, points: map[int][]*ir.Var{}, replaced: substitution{},
+		aliases: aliases, builder: builder{program: p}, columns: map[int]int{}, points: map[int][]*ir.Var{}, replaced: substitution{},
 	}
 	ir.Walk(p.Body, func(s *ir.Stmt) {
 		if s.Op == ir.Arg && args[s.Param].Columns <= maxPoint {
 			u.columns[s.Outs[0].ID] = args[s.Param].Columns
 		}
 	})
-	p.Body = u.body(p.Body)
+	p.Body = u.rewrite(p.Body)
 	if len(u.unpacked) == 0 {
 		return
 	}
@@ -33,42 +33,32 @@ func unpackPoints(p *ir.Program, aliases *aliases, args []Arg) {
 			s.Uses(func(v **ir.Var) { uses[(*v).ID]-- })
 		}
 	}
-	p.Body = rewriteBodies(p.Body, func(body []*ir.Stmt) []*ir.Stmt {
-		return slices.DeleteFunc(body, func(s *ir.Stmt) bool { return dropped[s] })
-	})
+	dropStatements(p, func(s *ir.Stmt) bool { return dropped[s] })
 }
 
 type unpacker struct {
 	*aliases
-	program  *ir.Program
+	builder
 	columns  map[int]int       // of the host's matrices, or 0
 	points   map[int][]*ir.Var // the elements of each short vector
 	replaced substitution
 	unpacked []*ir.Stmt
-	result   []*ir.Stmt
-	origin   ir.Origin
 }
 
-func (u *unpacker) body(body []*ir.Stmt) []*ir.Stmt {
-	outer := u.result
-	u.result = nil
+func (u *unpacker) rewrite(body []*ir.Stmt) []*ir.Stmt {
+	outer := u.body
+	u.body = nil
 	for _, s := range body {
 		u.replaced.applyTo(s)
 		if u.origin = s.Origin; s.Body != nil {
-			s.Body = u.body(s.Body)
+			s.Body = u.rewrite(s.Body)
 		} else if isPure(s) && len(s.Outs) == 1 && len(s.Args) > 0 && u.unpack(s) {
 			u.unpacked = append(u.unpacked, s)
 		}
-		u.result = append(u.result, s)
+		u.add(s)
 	}
-	body, u.result = u.result, outer
+	body, u.body = u.body, outer
 	return body
-}
-
-func (u *unpacker) compute(op ir.Op, args ...*ir.Var) *ir.Var {
-	out := u.program.NewVar(types.Float)
-	u.result = append(u.result, &ir.Stmt{Op: op, Origin: u.origin, Args: args, Outs: []*ir.Var{out}})
-	return out
 }
 
 func (u *unpacker) unpack(s *ir.Stmt) bool {
@@ -97,7 +87,7 @@ func (u *unpacker) point(s *ir.Stmt) (elements []*ir.Var) {
 		return u.points[first.ID]
 	case s.Op == ir.ArrayView && s.Text == "i:":
 		for k := range u.columns[first.ID] {
-			elements = append(elements, u.compute(ir.Load, first, s.Args[1], u.program.NewConst(types.Int, uint64(k))))
+			elements = append(elements, u.do(ir.Load, types.Float, first, s.Args[1], u.int(k)))
 		}
 	case s.Op == ir.ArrayMap || s.Op == ir.ArrayZip:
 		return u.elementwise(s.Element(), s.Args)
@@ -118,7 +108,7 @@ func (u *unpacker) elementwise(kernel ir.Op, operands []*ir.Var) (elements []*ir
 				args[i] = u.points[v.ID][k]
 			}
 		}
-		elements = append(elements, u.compute(kernel, args...))
+		elements = append(elements, u.do(kernel, types.Float, args...))
 	}
 	return elements
 }
@@ -130,7 +120,7 @@ func (u *unpacker) number(s *ir.Stmt) *ir.Var {
 	case terms == nil:
 		return nil
 	case s.Op == ir.Len:
-		return u.program.NewConst(types.Int, uint64(len(terms)))
+		return u.int(len(terms))
 	case s.Op == ir.Load && s.Args[1].Const && s.Args[1].Bits < uint64(len(terms)):
 		return terms[s.Args[1].Bits]
 	case s.Op == ir.ArrayMatmul:
@@ -142,7 +132,7 @@ func (u *unpacker) number(s *ir.Stmt) *ir.Var {
 	}
 	sum := u.program.NewConst(types.Float, 0) // as the kernels start
 	for _, term := range terms {
-		sum = u.compute(ir.AddFloat, sum, term)
+		sum = u.do(ir.AddFloat, types.Float, sum, term)
 	}
 	return sum
 }

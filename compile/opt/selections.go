@@ -37,12 +37,10 @@ func delaySelections(p *ir.Program, aliases *aliases, args []Arg) (changed bool)
 	for dropped := changed; dropped; {
 		uses := countUses(p)
 		dropped = false
-		p.Body = rewriteBodies(p.Body, func(body []*ir.Stmt) []*ir.Stmt {
-			return slices.DeleteFunc(body, func(s *ir.Stmt) bool {
-				dead := needless[s] && uses[s.Outs[0].ID] == 0
-				dropped = dropped || dead
-				return dead
-			})
+		dropStatements(p, func(s *ir.Stmt) bool {
+			dead := needless[s] && uses[s.Outs[0].ID] == 0
+			dropped = dropped || dead
+			return dead
 		})
 	}
 	return changed

@@ -16,22 +16,17 @@ var branchless = map[ir.Op]bool{
 
 // chooseWithoutBranches turns an if that only chooses one number, after little work, into a select.
 func chooseWithoutBranches(p *ir.Program) {
-	jumps, replaced := map[*ir.Stmt]int{}, substitution{}
-	ir.Walk(p.Body, func(s *ir.Stmt) {
-		if isJump(s) {
-			jumps[s.Target]++
-		}
-	})
+	jumps, replaced := countJumps(p), substitution{}
 	p.Body = rewriteBodies(p.Body, func(body []*ir.Stmt) []*ir.Stmt {
 		b := &builder{program: p}
 		for _, s := range body {
-			if s.Kind != ir.Label || jumps[s] != 2 || len(s.Outs) != 1 || !s.Outs[0].Type.IsNumber() {
-				b.add(s)
-			} else if value := b.selectFor(s, jumps); value != nil {
-				replaced[s.Outs[0].ID] = value
-			} else {
-				b.add(s)
+			if s.Kind == ir.Label && jumps[s] == 2 && len(s.Outs) == 1 && s.Outs[0].Type.IsNumber() {
+				if value := b.selectFor(s, jumps); value != nil {
+					replaced[s.Outs[0].ID] = value
+					continue
+				}
 			}
+			b.add(s)
 		}
 		return b.body
 	})

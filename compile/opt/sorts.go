@@ -14,14 +14,7 @@ func shortenSorts(p *ir.Program) {
 	if !anywhere(p, ir.ArraySort, ir.ArrayArgsort, ir.ListSort) {
 		return
 	}
-	defs, order, users := definitions(p), numberStatements(p), map[int][]*ir.Stmt{}
-	ir.Walk(p.Body, func(s *ir.Stmt) {
-		s.Uses(func(v **ir.Var) {
-			if (*v).Type.IsObject() {
-				users[(*v).ID] = append(users[(*v).ID], s)
-			}
-		})
-	})
+	defs, order, users := definitions(p), numberStatements(p), p.Users()
 	rewriteBodies(p.Body, func(body []*ir.Stmt) []*ir.Stmt {
 		for at, s := range body {
 			var readers []*ir.Stmt

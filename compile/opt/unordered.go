@@ -84,12 +84,3 @@ func readsInOrder(s *ir.Stmt, v *ir.Var, held bool) bool {
 func ofInts(t *types.Type) bool {
 	return t.IsInteger() || t.Kind == types.TupleKind && !slices.ContainsFunc(t.Items, func(item *types.Type) bool { return !item.IsInteger() })
 }
-
-// walkLoops is ir.Walk, with the loops round each statement.
-func walkLoops(body, loops []*ir.Stmt, visit func(s *ir.Stmt, loops []*ir.Stmt)) {
-	for _, s := range body {
-		if visit(s, loops); s.Body != nil {
-			walkLoops(s.Body, append(slices.Clip(loops), s), visit)
-		}
-	}
-}

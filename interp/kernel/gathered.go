@@ -11,23 +11,12 @@ type Submatrix struct {
 // SumRows sets each of dst to SumF of a row. It needs room for one.
 func (m *Submatrix) SumRows(dst, room []Word) {
 	m.reduce(dst, room, SumF, func(out *[4]float64, rows *[4]*Word) bool {
-		*out = sumFourGathered(rows, m.Indices)
+		*out = pairwiseFour(0, len(m.Indices), func(lo, hi int) (sums [4]float64) {
+			sumGatheredAVX2(&sums, rows[0], rows[1], rows[2], rows[3], &m.Indices[lo], hi-lo)
+			return sums
+		})
 		return true
 	})
-}
-
-// sumFourGathered joins blocks as pairwise does.
-func sumFourGathered(rows *[4]*Word, idx []Word) (sums [4]float64) {
-	if len(idx) <= BlockSize {
-		sumGatheredAVX2(&sums, rows[0], rows[1], rows[2], rows[3], &idx[0], len(idx))
-		return sums
-	}
-	middle := len(idx) / 2 &^ (Accumulators - 1)
-	sums = sumFourGathered(rows, idx[:middle])
-	for k, rest := range sumFourGathered(rows, idx[middle:]) {
-		sums[k] += rest
-	}
-	return sums
 }
 
 // MinRows is SumRows for MinF.

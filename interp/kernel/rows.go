@@ -41,23 +41,12 @@ func rows(dst, a []Word, stride, n int, four func(out *[4]float64, a []Word) boo
 // SumRows sets each of dst to SumF of a row of n floats, for n of at least 1.
 func SumRows(dst, a []Word, stride, n int) {
 	rows(dst, a, stride, n, func(out *[4]float64, a []Word) bool {
-		*out = sumFourRows(a, stride, n)
+		*out = pairwiseFour(0, n, func(lo, hi int) (sums [4]float64) {
+			sumRowsAVX2(&sums, &a[lo], stride, hi-lo)
+			return sums
+		})
 		return true
 	}, SumF)
-}
-
-// sumFourRows joins blocks as pairwise does.
-func sumFourRows(a []Word, stride, n int) (sums [4]float64) {
-	if n <= BlockSize {
-		sumRowsAVX2(&sums, &a[0], stride, n)
-		return sums
-	}
-	middle := n / 2 &^ (Accumulators - 1)
-	sums = sumFourRows(a, stride, middle)
-	for k, rest := range sumFourRows(a[middle:], stride, n-middle) {
-		sums[k] += rest
-	}
-	return sums
 }
 
 // MinRows is SumRows for MinF.

@@ -6,12 +6,28 @@ const (
 	Accumulators = 8
 )
 
+// firstHalf gives how many of n terms, which are more than a block, NumPy adds up before the rest.
+func firstHalf(n int) int { return n / 2 &^ (Accumulators - 1) }
+
+// pairwiseFour is pairwise for four sums at once.
+func pairwiseFour(lo, hi int, block func(lo, hi int) [4]float64) [4]float64 {
+	if hi-lo <= BlockSize {
+		return block(lo, hi)
+	}
+	middle := lo + firstHalf(hi-lo)
+	sums := pairwiseFour(lo, middle, block)
+	for k, rest := range pairwiseFour(middle, hi, block) {
+		sums[k] += rest
+	}
+	return sums
+}
+
 // pairwise adds the terms from lo to hi, given the sum of a block of them.
 func pairwise(lo, hi int, block func(lo, hi int) float64) float64 {
 	if hi-lo <= BlockSize {
 		return block(lo, hi) + 0 // like NumPy, never -0
 	}
-	middle := lo + (hi-lo)/2&^(Accumulators-1)
+	middle := lo + firstHalf(hi-lo)
 	if hi-middle <= BlockSize {
 		return block(lo, middle) + block(middle, hi) + 0
 	}
@@ -52,7 +68,7 @@ func SumF(a []Word) float64 {
 // SumSingle is SumF in float32.
 func SumSingle(a []Word) float32 {
 	if len(a) > BlockSize {
-		middle := len(a) / 2 &^ (Accumulators - 1)
+		middle := firstHalf(len(a))
 		return SumSingle(a[:middle]) + SumSingle(a[middle:])
 	}
 	var r [Accumulators]float32

@@ -44,7 +44,6 @@ const (
 	Mul
 	MulHigh // the upper half of the unsigned product
 	Quo     // unsigned
-	Rem     // unsigned
 	And
 	Or
 	Xor

@@ -33,7 +33,7 @@ func (w *writer) encode(in *Instr) {
 		}
 	case AddFloat, SubFloat, MulFloat, DivFloat, MinFloat, MaxFloat:
 		w.floatArithmetic(in, class)
-	case MulHigh, Quo, Rem:
+	case MulHigh, Quo:
 		w.doubleWord(in)
 	case ShiftLeft, ShiftRight, ShiftSigned:
 		w.shift(in)

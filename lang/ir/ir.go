@@ -123,6 +123,13 @@ func Walk(body []*Stmt, visit func(*Stmt)) {
 	}
 }
 
+// Users lists the statements that read each variable, once for each place where they do.
+func (p *Program) Users() map[int][]*Stmt {
+	users := map[int][]*Stmt{}
+	Walk(p.Body, func(s *Stmt) { s.Uses(func(v **Var) { users[(*v).ID] = append(users[(*v).ID], s) }) })
+	return users
+}
+
 // Uses visits each place where s itself reads a variable.
 func (s *Stmt) Uses(visit func(**Var)) {
 	for i := range s.Args {

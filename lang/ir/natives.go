@@ -60,7 +60,7 @@ var (
 	ItemsRange  = native("items.range", "int int int -> object", 0)           // (start, step, count) as a list, set or array
 )
 
-// pick.go
+// pick.go and submatrix.go
 var (
 	ArrayGather          = native("array.gather", "object int? object -> object", 0) // (vector, indices) or (matrix, index, indices); see gatherLine
 	ArrayPick            = native("array.pick", "object any* -> object", 0)          // (array, indices...)
@@ -117,14 +117,14 @@ var (
 
 // sort.go
 var (
-	ListSort       = native("list.sort", "object object int int?", Mutates)  // (list, keys, reverse); the keys may be the list
+	ListSort       = native("list.sort", "object object int int?", Mutates)  // (list, keys, reverse, how many are read); the keys may be the list
 	ItemsBest      = native("items.best", "object -> int", 0)                // (vector); Text is min or max
 	ArraySort      = native("array.sort", "object int? -> object", Total)    // (array)
 	ArrayArgsort   = native("array.argsort", "object int? -> object", Total) // (array)
 	ArrayPartition = native("array.partition", "object int -> object", 0)    // (array, kth)
 )
 
-// value.go
+// value.go, clone.go and print.go
 var (
 	ValueEqual  = native("value.equal", "any any -> int", 0)
 	ValueLess   = native("value.less", "any any -> int", 0)

@@ -15,7 +15,7 @@ type builtin struct {
 var natives = sync.OnceValue(func() map[ir.Op]func(*Call) {
 	byOp := make(map[ir.Op]func(*Call), 128)
 	for _, group := range [][]builtin{
-		scalarNatives, listNatives, sortNatives, setNatives, dictNatives, valueNatives, arrayNatives, viewNatives,
+		integerNatives, listNatives, sortNatives, setNatives, dictNatives, valueNatives, arrayNatives, viewNatives,
 		elementwiseNatives, reduceNatives, pickNatives, productNatives, randomNatives, routingNatives, fusionNatives,
 	} {
 		for _, n := range group {
