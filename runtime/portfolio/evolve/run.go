@@ -51,10 +51,11 @@ type run struct {
 	training   []trainee
 	initial    int // how many of them were given
 	heldOut    []problem.Instance
-	tiny       problem.Instance // may be nil
-	leastScale float64          // of any instance's costs
-	seedFuel   int64            // the most that the baseline's seed used on a given instance
-	ownFuel    int64            // and that its task did
+	portraits  map[problem.Instance]*portrait // of training instances; only the goroutine of Run reads them
+	tiny       problem.Instance               // may be nil
+	leastScale float64                        // of any instance's costs
+	seedFuel   int64                          // the most that the baseline's seed used on a given instance
+	ownFuel    int64                          // and that its task did
 
 	guide   string       // the program whose calls the built-in synthesizer learns from, if not the seed
 	first   []*candidate // the first population
@@ -92,7 +93,7 @@ func newRun(settings Settings, env Environment, j *journal.Journal) *run {
 	r := &run{Settings: settings, Environment: env, journal: j, random: rng.New(rng.Derive(settings.Seed, "evolve"))}
 	r.target, _ = newTarget(r.ref()) // the settings are complete
 	r.method, _ = methodNamed(r.Method)
-	r.budgetShare = math.Inf(1)
+	r.budgetShare, r.portraits = math.Inf(1), map[problem.Instance]*portrait{}
 	r.writer = synth.NewWriter(env.Source, j, r.Model.Options)
 	r.polisher = synth.NewWriter(builtin.New(), j, synth.Options{Repairs: synth.DefaultRepairs, Parallel: r.Model.Parallel})
 	return r

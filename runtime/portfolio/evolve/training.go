@@ -18,7 +18,6 @@ import (
 type trainee struct {
 	problem.Instance
 	yardstick
-	portrait *portrait // nil until a prompt needs it
 }
 
 // yardstick turns an instance's costs into relative ones, which the search minimises whatever the problem's

@@ -31,11 +31,11 @@ type span struct {
 
 // portraitOf is made once for each training instance, and only if a prompt needs it.
 func (r *run) portraitOf(x int) *portrait {
-	t := &r.training[x]
-	if t.portrait == nil {
-		t.portrait = r.target.portray(t.Instance)
+	inst := r.training[x].Instance
+	if r.portraits[inst] == nil {
+		r.portraits[inst] = r.target.portray(inst)
 	}
-	return t.portrait
+	return r.portraits[inst]
 }
 
 // portray leaves out the arrays that no mutator can change, since they follow from the others.
