@@ -5,11 +5,15 @@ import "geak/lang/types"
 // collectionBuiltins are the parts of collections that a file under source/ cannot express.
 func collectionBuiltins() []*Builtin {
 	builtins := []*Builtin{
-		lowered("collections.defaultdict", "factory", "a dict that makes the value of a missing key", func(c *call) *value {
+		lowered("collections.defaultdict", "factory, items=None", "a dict that makes the value of a missing key", func(c *call) *value {
 			if c.Args[0].Type.Required().IsFunctions() {
 				c.Wrong(0, "one function that is known before the program runs")
 			}
-			return c.NewDefaultDict(c.Args[0], true)
+			dict := c.NewDefaultDict(c.Args[0], true)
+			if c.Has(1) {
+				c.CallBuiltin("dict.update", dict, c.Args[1])
+			}
+			return dict
 		}),
 		lowered("collections._counter", "", "", func(c *call) *value { return c.NewDefaultDict(c.Builtin("int"), false) }),
 		lowered("collections._deque", "parts", "", func(c *call) *value { return c.NewInstance(types.DequeClass, c.Args[0]) }),

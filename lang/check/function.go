@@ -18,7 +18,8 @@ type closure struct {
 	scope    *frame
 	defaults []*Value
 	library  string
-	memo     *Value // what functools._cache made for it, if it is cached
+	yield    func(item *Value) // emits its consumer's code, if it is a generator that is running
+	memo     *Value            // what functools._cache made for it, if it is cached
 }
 
 // identity tells f from other functions, in any pass. All that one def makes are the same, unless they close.
@@ -85,6 +86,9 @@ func (c *Checker) callClosure(f *closure, args arguments) *Value {
 
 // invoke emits a call of f with a value for each parameter.
 func (c *Checker) invoke(f *closure, values []*Value) *Value {
+	if yields(f.def) {
+		return c.generate(f, values)
+	}
 	for a := c.calls; a != nil; a = a.caller {
 		if a.closure.def == f.def && a.closure.scope == f.scope {
 			return c.recurse(a, values)
@@ -107,7 +111,7 @@ func (c *Checker) inline(f *closure, args []*Value, site *site) *Value {
 		c.Errorf("too-large", "call fewer functions within one another", "calls nest more than %d deep", maxCallDepth)
 	}
 	c.lowering, c.fleeting = false, false
-	c.frame = &frame{site: site, parent: f.scope, library: f.library, exit: &label{}, locals: c.localsOf(f.def), repeated: c.inLoop()}
+	c.frame = &frame{site: site, parent: f.scope, library: f.library, exit: &label{}, locals: c.localsOf(f.def), repeated: c.inLoop(), yield: f.yield}
 	callee := c.frame
 	c.goOn()
 	c.env = c.without(c.env, callee) // an earlier call may have left its variables, if it raised

@@ -18,8 +18,9 @@ type frame struct {
 	library  string // the builtin that this is part of; "" in the user's code
 	exit     *label // nil in the entry function, which ends the program
 	loop     *loopLabels
-	repeated bool // it stands in a loop or a recursive function
-	over     bool // its call has returned
+	yield    func(item *Value) // see closure
+	repeated bool              // it stands in a loop or a recursive function
+	over     bool              // its call has returned
 }
 
 type loopLabels struct{ next, end label }

@@ -68,6 +68,8 @@ func (c *Checker) stmt(s *syntax.Stmt) {
 		c.leaveLoop(s)
 	case syntax.Return:
 		c.returnStmt(c.exprs([]*syntax.Expr{s.Value})[0])
+	case syntax.Yield:
+		c.yieldStmt(c.exprs([]*syntax.Expr{s.Value})[0])
 	case syntax.Raise:
 		c.raiseStmt(s.Value)
 	case syntax.Try:

@@ -93,6 +93,7 @@ const (
 	Continue                    //
 	Pass                        //
 	Return                      // Value, or nil
+	Yield                       // Value, or nil
 	Raise                       // Value, or nil
 	Assert                      // Value; the message, if any, is Targets[0]
 	Del                         // Targets

@@ -84,6 +84,9 @@ func failUnexpected(lex *lexer.PeekingLexer, expected string) {
 	if message, mend := leftOut(t.Value); message != "" && expected != "a name" {
 		fail(t.Pos, codeUnsupported, message, mend)
 	}
+	if len(line) > 0 && line[len(line)-1].Value == "yield" && t.Value == "from" {
+		fail(t.Pos, codeUnsupported, "gk has no yield from", "write a for loop that yields each item")
+	}
 	if len(line) > 0 && line[0].Value == "match" {
 		fail(line[0].Pos, codeUnsupported, "gk has no match statement", "use if and elif")
 	}
@@ -125,7 +128,7 @@ func leftOut(keyword string) (message, mend string) {
 	case "class":
 		return "gk has no classes", "use functions, with tuples, lists or dicts for the data"
 	case "yield":
-		return "gk has no generator functions", "append to a list and return it"
+		return "in gk, yield is a statement and gives no value", "put it at the start of a line"
 	case "async", "await":
 		return "gk has no async functions", "use a plain def"
 	}

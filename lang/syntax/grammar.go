@@ -88,7 +88,7 @@ type simpleRule struct {
 	Operator   string         `parser:"  ( @Augment"`
 	Operand    *expressions   `parser:"    @@"`
 	Values     []*expressions `parser:"  | '=' @@ ('=' @@)* )?"`
-	Keyword    string         `parser:"| @('return' | 'continue' | 'break' | 'pass' | 'raise' | 'assert' | 'del' | 'nonlocal' | 'global')"`
+	Keyword    string         `parser:"| @('return' | 'yield' | 'continue' | 'break' | 'pass' | 'raise' | 'assert' | 'del' | 'nonlocal' | 'global')"`
 	Argument   *expressions   `parser:"  @@?"`
 	Imports    []*aliasRule   `parser:"| 'import' @@ (',' @@)*"`
 	Module     string         `parser:"| 'from' @(Name ('.' Name)*) 'import'"`

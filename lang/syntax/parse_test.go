@@ -152,7 +152,7 @@ func TestFaults(t *testing.T) {
 		{"try: pass\nelse: pass", "syntax", "2:1: this clause cannot"},
 		{"try: pass\nexcept: pass\nexcept KeyError: pass", "syntax", "3:1: this clause cannot"},
 		{"try: pass\nfinally: pass\nexcept: pass", "syntax", "3:1: this clause cannot"},
-		{"def f():\n  x = yield 1", "unsupported", "2:7: gk has no generator functions"},
+		{"def f():\n  x = yield 1", "unsupported", "2:7: in gk, yield is a statement"},
 		{"async def f(): pass", "unsupported", "1:1: gk has no async"},
 		{"def f(x):\n  match x:\n    case 1: pass", "unsupported", "2:3: gk has no match"},
 		{"def f(*args): pass", "unsupported", "1:7: gk has no *args"},

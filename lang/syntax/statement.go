@@ -267,7 +267,7 @@ func keywordKind(keyword string) StmtKind {
 func (k StmtKind) Keyword() string {
 	return [Declaration + 1]string{
 		If: "if", While: "while", For: "for", Break: "break", Continue: "continue", Pass: "pass", Return: "return",
-		Raise: "raise", Assert: "assert", Del: "del", Nonlocal: "nonlocal", Global: "global", Import: "import", Def: "def",
+		Yield: "yield", Raise: "raise", Assert: "assert", Del: "del", Nonlocal: "nonlocal", Global: "global", Import: "import", Def: "def",
 		With: "with", Try: "try", Except: "except", TryElse: "else", Finally: "finally",
 	}[k]
 }
