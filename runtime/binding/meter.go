@@ -30,6 +30,14 @@ func (m *Meter) Settle() {
 	}
 }
 
+// Unbroken does work that would be lost if it were cut short, and leaves its fuel for the next Settle.
+func (m *Meter) Unbroken(work func()) {
+	pay, settled := m.Pay, m.settled
+	defer func() { m.Pay, m.settled = pay, settled }()
+	m.Pay = nil
+	work()
+}
+
 // ErrSpent ends a search whose budget is spent.
 var ErrSpent = errors.New("the budget is spent")
 

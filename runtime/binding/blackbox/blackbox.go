@@ -2,8 +2,9 @@
 //
 // Evaluations are then nearly the whole cost of a search, and most are of moves that are turned down. So a
 // [Walker] learns, from the evaluations that it pays for anyway, which kinds of move pay here (mix.go) and which
-// single moves are hopeless (screen.go). What it learns only decides what is evaluated: every move that is made
-// has been priced by the problem. It draws from one random stream and counts in fuel, so a search repeats exactly.
+// single moves are hopeless (screen.go). It also tries to price a move by evaluating only a part (guess.go).
+// Nothing that it learns or guesses is trusted: each solution that it hands out has the cost that the problem
+// gives it. It draws from one random stream and counts in fuel, so a search repeats exactly.
 package blackbox
 
 import "geak/runtime/binding"
@@ -117,6 +118,8 @@ type Reevaluator interface {
 	// CostAfter is +Inf for a solution that is not valid, and NaN if the guess failed. It makes none if too
 	// much has changed.
 	CostAfter(inHand, after, changed []int64) (cost float64, guessed bool)
+	// Strain is, for a cost that holds the largest of some sums, the change of their RootMeanSquare in that guess.
+	Strain() float64
 	// Moved tells that another solution is in hand.
 	Moved(asLastGuessed bool)
 }

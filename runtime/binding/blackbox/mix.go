@@ -1,10 +1,6 @@
 package blackbox
 
-import (
-	"math"
-
-	"geak/interp/kernel"
-)
+import "math"
 
 // arm is one way to draw a move, with what it has lately achieved. Its sums fade.
 type arm struct {
@@ -13,13 +9,13 @@ type arm struct {
 	blind  float64 // the share of a sweep that a move is, if it is blind; see Tally
 
 	draws, fuel float64
-	pricing     float64 // the fuel of pricing one of its moves, lately
-	screened    bool
 	reward      float64 // of the moves made that changed the cost; see Walker.reward
-	level       float64 // how many did not
-	levelReward float64 // of one such, for the gates
-	byModel     gate
-	byMemory    gate
+	level       float64 // how many did not, each times its novelty
+	levelReward float64 // of one such
+	pricing     float64 // the fuel of pricing one move
+	screened    bool    // that is dear enough to be worth sparing
+
+	byModel, byMemory gate
 }
 
 // mix shares a walk's fuel among the arms by their reward for each unit of it.
@@ -42,35 +38,24 @@ func newMix(arms []arm) *mix {
 
 // plan fades the records, sets the wheel and the gates from them, and tells the fuel that this took.
 func (m *mix) plan() int {
-	window := K[0] // the reward that the records hold at most
-	evenShare := K[1]
-	var reward, fuel, rates, total float64
+	const (
+		window    = 2000 // the reward that the records hold at most
+		evenShare = 0.04
+		prior     = 0.5 // of reward, at the mean rate, so that an arm which has had little fuel counts as average
+	)
+	var reward, fuel, merits, total float64
 	for i := range m.arms {
 		reward, fuel = reward+m.arms[i].reward, fuel+m.arms[i].fuel
 	}
-	fade := min(1, window/(reward+1e-9))
 	for i := range m.arms {
 		a := &m.arms[i]
-		a.draws, a.fuel, a.reward = fade*a.draws, fade*a.fuel, fade*a.reward
-		// A level move may cross a plateau, or change nothing that matters. So all of them together are worth
-		// no more than a share of the others.
-		a.level *= fade
-		a.levelReward = min(K[12], K[15]*(a.reward+1)/(a.level+1))
-		// An arm that has had little fuel counts as average.
-		m.odds[i] = (a.reward + K[16]*a.level*a.levelReward + 0.5) / (a.fuel + 0.5*fuel/(reward+0.5))
-		if K[2] != 1 {
-			m.odds[i] = kernel.Pow(m.odds[i], K[2])
-		}
-		rates += m.odds[i]
-		// Once screening takes longer than the evaluations that are left, stopping more moves saves nothing.
-		if a.screened = a.pricing > K[20]; a.screened {
-			least := math.Sqrt(min(K[19]*screenFuel/a.pricing, 1))
-			a.byModel.plan(K[3], least)
-			a.byMemory.plan(K[4], least)
-		}
+		a.plan(min(1, window/(reward+1e-9)))
+		rate := (a.reward + float64(a.level*a.levelReward) + prior) / (a.fuel + prior*fuel/(reward+prior))
+		m.odds[i] = float64(rate * math.Sqrt(rate))
+		merits += m.odds[i]
 	}
 	for i := range m.arms {
-		share := (1-evenShare)*m.odds[i]/rates + evenShare/float64(len(m.arms))
+		share := (1-evenShare)*m.odds[i]/merits + evenShare/float64(len(m.arms))
 		m.odds[i] = share * m.arms[i].draws / m.arms[i].fuel
 		total += m.odds[i]
 	}
@@ -83,4 +68,18 @@ func (m *mix) plan() int {
 		}
 	}
 	return wheelSize + 300*len(m.arms)
+}
+
+func (a *arm) plan(fade float64) {
+	const worthScreening = 300
+	a.draws, a.fuel, a.reward, a.level = float64(fade*a.draws), float64(fade*a.fuel), float64(fade*a.reward), float64(fade*a.level)
+	// A level move may cross a plateau, or change nothing that matters. So all of them together are worth no more
+	// than the others.
+	a.levelReward = min(leastReward, (a.reward+1)/(a.level+1))
+	if a.screened = a.pricing > worthScreening; a.screened {
+		// Once screening takes longer than the evaluations that are left, stopping more moves saves nothing.
+		least := math.Sqrt(screenFuel / 2 / a.pricing)
+		a.byModel.plan(1.5, least)
+		a.byMemory.plan(1, least)
+	}
 }

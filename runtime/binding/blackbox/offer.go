@@ -1,6 +1,7 @@
 package blackbox
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -30,14 +31,15 @@ func (w *Walker) Sample(deltas []float64, count, element int) []float64 {
 		}
 	}
 	w.meter.Add(40 * len(w.offers))
-	slices.SortStableFunc(w.offers, func(a, b offer) int { return int(math.Copysign(1, a.cost-b.cost)) * boolInt(a.cost != b.cost) })
+	slices.SortStableFunc(w.offers, func(a, b offer) int { return cmp.Compare(a.cost, b.cost) })
 	kept := w.offers[:0]
-	for _, o := range w.offers[:min(count, len(w.offers))] {
-		expected := o.cost
-		o.cost = w.price(&o.move, math.Inf(1))
+	for k := range min(count, len(w.offers)) {
+		expected := w.offers[k].cost
+		w.move = w.offers[k].move
+		o := offer{w.move, w.price(&w.move, math.Inf(1))}
 		f.nGained, f.nLost = 0, 0
-		w.shape.describe(&o.move, f)
-		w.model.learn(f, expected, w.deltaTo(o.cost), K[11]*w.scale)
+		w.shape.describe(&w.move, f)
+		w.model.learn(f, expected, w.deltaTo(o.cost), w.scale)
 		if w.meter.Add(screenFuel + learnFuel); !math.IsInf(o.cost, 1) {
 			kept, deltas = append(kept, o), append(deltas, w.deltaTo(o.cost))
 		}
@@ -46,25 +48,21 @@ func (w *Walker) Sample(deltas []float64, count, element int) []float64 {
 	return deltas
 }
 
-func boolInt(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // Offers is how many moves the last Sample gave, or 0 if the solution has changed since.
 func (w *Walker) Offers() int { return len(w.offers) }
 
 // Age is how many moves ago an element of one of those moves last took part in one.
 func (w *Walker) Age(k int) int64 {
 	m := &w.offers[k].move
-	return w.clock - max(w.moved[m.element], w.moved[max(m.partner, 0)]*int64(boolInt(m.partner >= 0)))
+	if m.partner < 0 {
+		return w.clock - w.moved[m.element]
+	}
+	return w.clock - max(w.moved[m.element], w.moved[m.partner])
 }
 
 // Take makes one of those moves.
 func (w *Walker) Take(k int) {
-	o := w.offers[k]
+	o := &w.offers[k]
 	w.bestCost, w.offers = math.Inf(-1), w.offers[:0]
 	w.make(&o.move, o.cost)
 	w.confirm(w.bestCost)

@@ -18,6 +18,7 @@ type shortcuts struct {
 	untried    []func() guess // each may give nil
 	guesses    int            // since it was taken up
 	saved      int64          // the fuel that it saved in its first tests
+	strains    bool           // it tells of strain, which is worth more than speed
 	evaluation int64          // the fuel of a whole one, lately
 
 	estimated bool // Cost is a sum of deltas
@@ -26,7 +27,11 @@ type shortcuts struct {
 }
 
 func (w *Walker) findShortcuts() {
-	w.pricer, _ = w.problem.(Pricer)
+	for name := range Names {
+		if pricer, ok := w.problem.(Pricer); ok && pricer.Prices(name) {
+			w.pricer = pricer
+		}
+	}
 	w.start, w.guess, w.untried = make([]int64, w.Size()), noGuess{}, w.possibleGuesses()
 	w.outcome = func() [][]int64 {
 		w.trying = true
@@ -67,7 +72,8 @@ func (w *Walker) price(m *move, limit float64) float64 {
 	if w.guesses > testedFirst/5 { // the first have tables to fill
 		w.saved += (w.meter.Total()-middle)*4/5 - (middle - began)
 	}
-	if !w.agree(guess, cost) || w.guesses == testedFirst && w.saved <= 0 {
+	w.strains = w.strains || w.guess.strain() != 0
+	if !w.agree(guess, cost) || w.guesses == testedFirst && w.saved <= 0 && !w.strains {
 		w.guess = noGuess{}
 	}
 	return cost
@@ -97,7 +103,7 @@ func (w *Walker) priceByDelta(m *move, limit float64) (cost float64, known bool)
 	}
 	w.pricing, w.trying = m, false
 	delta, known := w.pricer.Delta(w.shape.rows(), named, w.outcome)
-	if cost = w.Cost + delta; known && !w.trying && cost <= limit+1e-9*math.Abs(limit) && !w.problem.Allows(w.outcome()) {
+	if cost = w.Cost + delta; known && !w.trying && cost <= limit+float64(1e-9*math.Abs(limit)) && !w.problem.Allows(w.outcome()) {
 		cost = math.Inf(1)
 	}
 	if w.trying {
@@ -115,14 +121,16 @@ func (w *Walker) agree(a, b float64) bool {
 // checkpoint takes up the next guess if there is none, and notes the solution that confirm may go back to.
 func (w *Walker) checkpoint() {
 	// Taking one up may mean compiling, which a search must be long enough, and its evaluations dear enough, to repay.
-	const leastFuel, leastEvaluation = 2e6, 120
+	const leastFuel, leastEvaluation = 2e6, 60
 	for w.guess == (noGuess{}) && len(w.untried) > 0 && w.meter.Total() > leastFuel && w.evaluation > leastEvaluation {
 		next := w.untried[0]
-		w.untried, w.guesses, w.saved = w.untried[1:], 0, 0
-		if g := next(); g != nil {
-			w.guess = g
-			g.moved(nil)
-		}
+		w.untried, w.guesses, w.saved, w.strains = w.untried[1:], 0, 0, false
+		w.meter.Unbroken(func() {
+			if g := next(); g != nil {
+				w.guess = g
+				g.moved(nil)
+			}
+		})
 	}
 	w.estimated, w.startCost = false, w.Cost
 	w.Store(w.start)

@@ -3,8 +3,6 @@ package blackbox
 import (
 	"math"
 	"math/bits"
-
-	"geak/interp/kernel"
 )
 
 // A move is screened twice before it is evaluated: by what a linear model of its features expects it to cost,
@@ -33,9 +31,10 @@ func (m *model) expect(f *features) float64 {
 	return float64(gained - lost)
 }
 
-// learn takes a step of least mean squares. Beyond some bound all deltas count alike, so that a large penalty
+// learn takes a step of least mean squares. Beyond a multiple of the scale all deltas count alike, so that a large penalty
 // does not drown the small costs beside it.
-func (m *model) learn(f *features, expected, delta, bound float64) {
+func (m *model) learn(f *features, expected, delta, scale float64) {
+	bound := float64(12 * scale)
 	miss := min(max(delta, -bound), bound) - min(max(expected, -bound), bound)
 	if delta < bound && expected > bound {
 		miss = max(delta-expected, -2*bound)
@@ -43,8 +42,9 @@ func (m *model) learn(f *features, expected, delta, bound float64) {
 	if miss == 0 || !(math.Abs(miss) < 1e30) {
 		return
 	}
-	step := float32(K[5] * miss / float64(f.nGained+f.nLost))
-	twinStep := float32(float32(K[6]) * step)
+	const rate, twinShare = 0.5, 0.6
+	step := float32(rate * miss / float64(f.nGained+f.nLost))
+	twinStep := float32(twinShare * step)
 	for _, feature := range f.gained[:f.nGained] {
 		m.weights[feature&m.mask] += step
 		m.weights[(feature^1)&m.mask] += twinStep
@@ -84,9 +84,10 @@ type gate [forgotten + 1]struct {
 	stops               uint16 // of each 65,536
 }
 
-// plan fades the records, and stops more of a class the further its mean reward is below a multiple of that of all.
+// plan fades the records, and stops more of a class the further its mean reward is below a multiple of that of
+// all. It lets at least some share of each through.
 func (g *gate) plan(strictness, least float64) {
-	window, prior := K[7], K[8]
+	const window, prior = 1000, 0.3 // as in mix.plan
 	var seen, expected, reward float64
 	for _, class := range g {
 		if class.tried > 0 {
@@ -102,16 +103,12 @@ func (g *gate) plan(strictness, least float64) {
 	var rates [len(g)]float64
 	for i := range g {
 		class := &g[i]
-		class.seen, class.tried, class.reward = fade*class.seen, fade*class.tried, fade*class.reward
+		class.seen, class.tried, class.reward = float32(fade*class.seen), float32(fade*class.tried), float32(fade*class.reward)
 		rates[i] = (float64(class.reward) + prior) / (float64(class.tried) + prior/mean)
 		best = max(best, rates[i])
 	}
-	bar := min(strictness*mean, K[9]*best)
+	bar := min(strictness*mean, best/2)
 	for i := range g {
-		passes := min(rates[i]/(bar+1e-300), 1)
-		if K[10] != 1 && passes < 1 {
-			passes = kernel.Pow(passes, K[10])
-		}
-		g[i].stops = uint16(65_000 * (1 - max(passes, least)))
+		g[i].stops = uint16(math.MaxUint16 * (1 - min(max(rates[i]/bar, least), 1)))
 	}
 }

@@ -20,7 +20,6 @@ type Walker struct {
 	meter   *binding.Meter
 	random  rng.Stream
 	shape   shape
-	sources []source
 	*mix
 	model model
 	memos [1 << memoBits]memo
@@ -44,13 +43,13 @@ type Walker struct {
 // New makes a walker. Load it next.
 func New(p Problem, meter *binding.Meter, seed uint64) *Walker {
 	f := p.Form()
-	w := &Walker{Form: f, problem: p, meter: meter, random: rng.New(seed), sources: sourcesOf(p), moved: make([]int64, f.N), best: make([]int64, f.Size())}
+	w := &Walker{Form: f, problem: p, meter: meter, random: rng.New(seed), moved: make([]int64, f.N), best: make([]int64, f.Size())}
 	if f.Permutes() {
 		w.shape = newSequence(f)
 	} else {
 		w.shape = newLabelling(p)
 	}
-	w.mix, w.model = newMix(w.shape.arms(w.sources)), newModel(w.shape.featureCount())
+	w.mix, w.model = newMix(w.shape.arms(sourcesOf(p))), newModel(w.shape.featureCount())
 	w.clock = binding.Never
 	w.findShortcuts()
 	return w
@@ -105,7 +104,7 @@ func (w *Walker) Walk(temperature float64, fuel int64, record float64, tally *Ta
 		if w.meter.Add(drawFuel); w.shape.draw(&w.move, a, -1, &w.random) {
 			tally.Drawn++
 			tally.BlindSweeps += a.blind
-			if scale, slack := max(w.scale, temperature), temperature*slacks[coins>>10%(1<<12)]; a.screened {
+			if scale, slack := max(w.scale, temperature), float64(temperature*slacks[coins>>10%(1<<12)]); a.screened {
 				w.screen(a, scale, slack, uint32(coins>>32), tally)
 			} else {
 				w.consider(a, scale, slack, tally)
@@ -126,24 +125,28 @@ func (w *Walker) Walk(temperature float64, fuel int64, record float64, tally *Ta
 	return nil, record
 }
 
-// consider prices the move that was drawn, and makes it if it costs at most the slack. It returns the reward.
+// consider prices the move that was drawn, and makes it if it costs at most the slack. It gives no reward
+// for one that it does not make.
 func (w *Walker) consider(a *arm, scale, slack float64, tally *Tally) (delta, reward float64) {
 	began := w.meter.Total()
 	cost := w.price(&w.move, w.Cost+slack)
-	a.pricing += (float64(w.meter.Total()-began) - a.pricing) / 64
+	a.pricing += float64((float64(w.meter.Total()-began) - a.pricing) / 64)
 	w.evaluated, tally.Priced = w.evaluated+1, tally.Priced+1
-	if delta = w.deltaTo(cost); delta > slack || delta == 0 && w.move.wholesale {
+	if delta = w.deltaTo(cost); delta < math.Inf(1) {
+		delta += w.guess.strain()
+	}
+	if !(delta <= slack) || delta == 0 && w.move.wholesale {
 		return delta, 0
 	}
 	novelty := w.novelty(&w.move)
 	if delta == 0 {
-		reward, a.level = novelty*a.levelReward, a.level+novelty
+		reward, a.level = float64(novelty*a.levelReward), a.level+novelty
 	} else {
-		reward = novelty * w.reward(delta, scale)
+		reward = float64(novelty * w.reward(delta, scale))
 		a.reward += reward
 	}
 	if delta > 0 {
-		tally.Climbed += novelty * delta
+		tally.Climbed += float64(novelty * delta)
 		if a.blind > 0 {
 			tally.BlindClimbed += delta
 		}
@@ -177,7 +180,7 @@ func (w *Walker) screen(a *arm, scale, slack float64, coins uint32, tally *Tally
 	when := uint16(w.clock)
 	delta, reward := w.consider(a, scale, slack, tally)
 	w.meter.Add(learnFuel)
-	w.model.learn(f, expected, delta, K[11]*scale)
+	w.model.learn(f, expected, delta, scale)
 	memo.delta, memo.tag, memo.when = float32(delta), tag, when
 	byMemory.tried++
 	byModel.reward, byMemory.reward = byModel.reward+float32(reward), byMemory.reward+float32(reward)
@@ -189,7 +192,7 @@ func (w *Walker) novelty(m *move) float64 {
 	if m.partner >= 0 {
 		last = min(last, w.moved[m.partner])
 	}
-	return min(1, float64(w.clock-last+1)/(K[18]*float64(w.N)))
+	return min(1, float64(w.clock-last+1)/float64(w.N))
 }
 
 // ageClass sorts the number of moves since a memo by how much of the solution they can have changed.
@@ -208,14 +211,16 @@ func (w *Walker) deltaTo(cost float64) float64 {
 	return 0
 }
 
+const leastReward, mostReward = 0.2, 2
+
 // reward is the worth of a move that is made. A walk gets on by moving the cost, up as well as down.
 func (w *Walker) reward(delta, scale float64) float64 {
 	size := math.Abs(delta)
 	if w.scale == 0 {
 		w.scale = size
 	}
-	w.scale += (min(size, 8*w.scale) - w.scale) / 32
-	return max(K[17], min(size/scale, K[13]))
+	w.scale += float64((min(size, 8*w.scale) - w.scale) / 32)
+	return max(leastReward, min(size/scale, mostReward))
 }
 
 // make makes a move whose outcome has a known cost.

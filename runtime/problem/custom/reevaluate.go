@@ -22,7 +22,7 @@ type reevaluator struct {
 
 // Reevaluator implements blackbox.Incremental.
 func (b *search) Reevaluator(inHand []int64, bold bool) blackbox.Reevaluator {
-	if b.problem.prints {
+	if b.problem.prints || bold && !incremental.Nests(b.problem.def(evaluate), false) && !incremental.Nests(b.problem.def(valid), true) {
 		return nil
 	}
 	samples, random := [][]int64{inHand}, rng.New(1)
@@ -30,15 +30,14 @@ func (b *search) Reevaluator(inHand []int64, bold bool) blackbox.Reevaluator {
 		samples = append(samples, make([]int64, len(inHand)))
 		b.drawAny(samples[len(samples)-1], draw, &random)
 	}
-	r, nested := &reevaluator{search: b}, false
+	r := &reevaluator{search: b}
 	for _, f := range []function{evaluate, valid} {
 		if b.problem.defines(f) {
 			options := incremental.Options{Solution: b.problem.form.typ(), Valid: f == valid, Nested: bold, Samples: samples}
 			r.parts[f] = incremental.New(b.problem.def(f), r, options)
-			nested = nested || r.parts[f] != nil && r.parts[f].Nested()
 		}
 	}
-	if r.parts[evaluate] == nil && r.parts[valid] == nil || bold && !nested {
+	if r.parts[evaluate] == nil && r.parts[valid] == nil {
 		return nil
 	}
 	return r
@@ -112,6 +111,17 @@ func (r *reevaluator) CostAfter(inHand, after, changed []int64) (cost float64, g
 		return math.NaN(), true
 	}
 	return float64(r.sign * result.Float()), true
+}
+
+func (r *reevaluator) Strain() (strain float64) {
+	if !r.served[evaluate] || r.problem.Maximise {
+		return 0
+	}
+	for before, after := range r.parts[evaluate].Peaks {
+		r.Charge(10 + len(after))
+		strain += blackbox.RootMeanSquare(after) - blackbox.RootMeanSquare(before)
+	}
+	return strain
 }
 
 func (r *reevaluator) Moved(asLastGuessed bool) {

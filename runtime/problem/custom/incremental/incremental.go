@@ -79,9 +79,13 @@ func New(def *syntax.Stmt, host Host, options Options) *Function {
 	return f
 }
 
-// Nested reports whether Options.Nested made a difference.
-func (f *Function) Nested() bool {
-	return slices.ContainsFunc(f.loops, func(l *loop) bool { return l.inner != nil })
+// Nests reports whether Options.Nested would make a difference.
+func Nests(def *syntax.Stmt, valid bool) bool {
+	if def == nil || len(def.Params) != 1 {
+		return false
+	}
+	_, loops := findLoops(def, valid)
+	return slices.ContainsFunc(loops, func(l *loop) bool { return l.inner != nil })
 }
 
 func (f *Function) load(source string, params []compile.Param, result *types.Type) *interp.Machine {
@@ -275,4 +279,19 @@ func (f *Function) After(inHand, after, changed []int64) (interp.Result, bool) {
 func (f *Function) Keep() {
 	copy(f.kept, f.trial)
 	f.current = true
+}
+
+// Peaks yields each vector of sums of which the function takes the largest: for the solution in hand, and for that
+// of the last After.
+func (f *Function) Peaks(yield func(before, after []float64) bool) {
+	at := 0
+	for _, l := range f.loops {
+		for _, sum := range l.sums {
+			end := at + sum.size()
+			if sum.peak && len(sum.shape) == 1 && !yield(f.kept[at:end], f.trial[at:end]) {
+				return
+			}
+			at = end
+		}
+	}
 }

@@ -20,6 +20,7 @@ type loop struct {
 type sum struct {
 	name     string
 	constant *syntax.Expr // if it sets entries; what is summed is then how often
+	peak     bool         // the function returns its largest entry, perhaps with more added
 	shape    []int
 }
 
@@ -47,7 +48,27 @@ func findLoops(def *syntax.Stmt, refuses bool) (body []*syntax.Stmt, loops []*lo
 			}
 		}
 	}
+	for _, l := range loops {
+		for _, sum := range l.sums {
+			sum.peak = sum.constant == nil && addsLargest(body[len(body)-1].Value, sum.name)
+		}
+	}
 	return body, loops
+}
+
+// addsLargest tells max(x), np.max(x) and x.max(), alone or as a term that is added.
+func addsLargest(e *syntax.Expr, x string) bool {
+	switch {
+	case e == nil:
+		return false
+	case e.Kind == syntax.Binary && (e.Text == "+" || e.Text == "*"):
+		return addsLargest(e.Args[0], x) || addsLargest(e.Args[1], x)
+	case e.Kind == syntax.Binary && e.Text == "-":
+		return addsLargest(e.Args[0], x)
+	case len(e.Args) == 2 && (isCall(e, "float") || isCall(e, "int")):
+		return addsLargest(e.Args[1], x)
+	}
+	return slices.Contains([]string{"max(" + x + ")", "np.max(" + x + ")", x + ".max()"}, text(e))
 }
 
 func name(text string) *syntax.Expr { return &syntax.Expr{Kind: syntax.Name, Text: text} }
