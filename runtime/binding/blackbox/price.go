@@ -121,7 +121,7 @@ func (w *Walker) agree(a, b float64) bool {
 // checkpoint takes up the next guess if there is none, and notes the solution that confirm may go back to.
 func (w *Walker) checkpoint() {
 	// Taking one up may mean compiling, which a search must be long enough, and its evaluations dear enough, to repay.
-	const leastFuel, leastEvaluation = 2e6, 60
+	const leastFuel, leastEvaluation = 8e6, 60
 	for w.guess == (noGuess{}) && len(w.untried) > 0 && w.meter.Total() > leastFuel && w.evaluation > leastEvaluation {
 		next := w.untried[0]
 		w.untried, w.guesses, w.saved, w.strains = w.untried[1:], 0, 0, false

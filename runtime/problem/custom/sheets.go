@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"geak/runtime/problem"
@@ -103,82 +102,6 @@ func (p *Problem) rowNames(table *files.Table, header files.Row, count int) []st
 		}
 	}
 	return names
-}
-
-// readGrid reads a matrix, which may have a title, a row of headings and a column of names.
-func readGrid(table *files.Table, f problem.Field, lengths map[string]int) (grid sheet, err error) {
-	head := slices.DeleteFunc(slices.Clone(table.Head), files.Row.IsComment)
-	first := slices.IndexFunc(head, func(row files.Row) bool {
-		last := len(row.Cells) - 1
-		return files.IsNumber(row.Cells[last]) && (last == 0 || files.IsNumber(row.Cells[1]))
-	})
-	if first < 0 {
-		return grid, files.Errorf(0, "no row holds a matrix's numbers")
-	}
-	var headings []string
-	if first+1 < len(head) && numbersColumns(head[first], head[first+1]) {
-		first++
-	}
-	width := len(head[first].Cells)
-	if first > 0 && len(head[first-1].Cells) >= max(width-1, min(width, 2)) {
-		headings = head[first-1].Cells
-	}
-	rows, last := table.Extent(head[first].Line)
-	if last.IsTotal() {
-		return grid, last.TotalError()
-	}
-	named := 0 // how many columns come before the numbers
-	if startsWithNames(head[first], headings) || len(f.Shape) == 2 && width-1 == wantedColumns(f, rows, lengths) && headings != nil {
-		named = 1
-	}
-	numbers := table.Decimals()
-	for row := range table.From(head[first].Line) {
-		if len(row.Cells) != width {
-			return grid, files.Errorf(row.Line, "this row has %d cells, and the first has %d", len(row.Cells), width)
-		}
-		if named > 0 {
-			grid.names[0] = append(grid.names[0], row.Cells[0])
-		}
-		for _, cell := range row.Cells[named:] {
-			if cell == "" {
-				numbers.Failf(row.Line, "a cell of this row is empty")
-			}
-			grid.Floats = append(grid.Floats, numbers.Parse(cell, row.Line))
-		}
-	}
-	if grid.Shape = []int{rows, width - named}; len(headings) > width {
-		return grid, files.Errorf(head[first].Line, "this row has %d cells, and the header has %d", width, len(headings))
-	} else if len(headings) >= width-named {
-		grid.names[1] = headings[len(headings)-width+named:]
-	}
-	return grid, numbers.Err()
-}
-
-// numbersColumns reports whether a row of numbers is a header, which its first cell or its counting shows.
-func numbersColumns(row, next files.Row) bool {
-	corner := row.Cells[0]
-	if files.IsNumber(corner) || len(row.Cells) < 2 {
-		return false
-	}
-	start, _ := strconv.Atoi(row.Cells[1])
-	counts := start <= 1 && len(row.Cells) > 3
-	for k, cell := range row.Cells[1:] {
-		counts = counts && cell == strconv.Itoa(start+k)
-	}
-	return corner == "" || files.IsNumber(next.Cells[0]) || counts
-}
-
-func startsWithNames(first files.Row, headings []string) bool {
-	return !files.IsNumber(first.Cells[0]) ||
-		len(headings) == len(first.Cells) && (headings[0] == "" || files.Row{Cells: headings}.Column(identifiers...) == 0)
-}
-
-// wantedColumns is 0 if nothing says how many a matrix has.
-func wantedColumns(f problem.Field, rows int, lengths map[string]int) int {
-	if f.Shape[0] == f.Shape[1] {
-		return rows
-	}
-	return lengthOf(f.Shape[1], lengths)
 }
 
 // names holds, by length, what the files call the things that it counts.
