@@ -103,7 +103,7 @@ func extremeItem(c *call, source, key *value) *value {
 			c.Append(keys, c.Apply(key, item))
 		})
 		source = all
-	} else if source.IsIterator() || source.Type.IsRecord() {
+	} else if !source.Type.IsObject() || source.Type.IsRecord() {
 		source = c.Collect(types.ListKind, source)
 	}
 	count, at := c.Places(source)
