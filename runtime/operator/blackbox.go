@@ -38,8 +38,8 @@ func walkerMethods() []compile.Method {
 		{Name: "labels", Doc: "How many values an entry of s can have: 2 for a subset, and 0 if s is a permutation.", Result: types.Int, Func: metered(labels)},
 		{
 			Name: "walk",
-			Doc: "Makes moves on s by the Metropolis rule for about so much fuel. Returns an array of six: the moves that it drew, priced and made downhill; " +
-				"the sum of the deltas that it climbed, in which moves to and fro count little; and the sweeps of blind moves that it drew, with what those climbed.",
+			Doc: "Makes moves on s by the Metropolis rule for about so much fuel. Returns an array of seven: the moves that it drew, priced and made downhill; " +
+				"those made uphill and the sum of their deltas, in which moves to and fro count little; and the sweeps of blind moves that it drew, with what those climbed.",
 			Params: params(s, floatParam("temperature"), floatParam("fuel")), Result: floats, Mutates: true, Func: metered(walk),
 		}, {
 			Name: "sample", Doc: "An array of the deltas of up to count promising moves that end on a solution: of one element, or of any if that is -1.",
@@ -115,7 +115,9 @@ func walk(s *Search, c *interp.Call) {
 		s.readClock()
 	}
 	s.follow(c)
-	copy(c.ReturnFloats(6), []float64{float64(tally.Drawn), float64(tally.Priced), float64(tally.Downhill), tally.Climbed, tally.BlindSweeps, tally.BlindClimbed})
+	copy(c.ReturnFloats(7), []float64{
+		float64(tally.Drawn), float64(tally.Priced), float64(tally.Downhill), tally.Uphill, tally.Climbed, tally.BlindSweeps, tally.BlindClimbed,
+	})
 }
 
 func (s *Search) walkerElement(c *interp.Call, e, least int64) int {

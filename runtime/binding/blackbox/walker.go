@@ -73,8 +73,8 @@ func (w *Walker) Store(flat []int64) {
 // Tally is what a walk did.
 type Tally struct {
 	Drawn, Priced, Downhill int
-	// Climbed is the sum of the deltas of the moves made uphill, each times its novelty.
-	Climbed float64
+	// The moves made uphill, and the sum of their deltas. Each counts by its novelty.
+	Uphill, Climbed float64
 	// Blind moves pair two elements at random, whatever the walk has learned. A sweep of them is as many as
 	// there are partners that matter to one element.
 	BlindSweeps, BlindClimbed float64
@@ -146,7 +146,7 @@ func (w *Walker) consider(a *arm, scale, slack float64, tally *Tally) (delta, re
 		a.reward += reward
 	}
 	if delta > 0 {
-		tally.Climbed += float64(novelty * delta)
+		tally.Uphill, tally.Climbed = tally.Uphill+novelty, tally.Climbed+float64(novelty*delta)
 		if a.blind > 0 {
 			tally.BlindClimbed += delta
 		}

@@ -101,6 +101,21 @@ func TestKnownOptimaAreFound(t *testing.T) {
 	}
 }
 
+// A penalty's size must not matter once it rules out what it is for.
+func TestSmallCostsAreAnnealedBesideHugePenalties(t *testing.T) {
+	x, costs := blackBox(t), []float64{0, 0}
+	for k, penalty := range []string{"50", "10 ** 9"} {
+		inst := instanceOf(t, 40, "minimise", "order n", "def evaluate(s): return sum(w[s[i - 1], s[i]] + "+penalty+" * (s[i] % 5 == s[i - 1] % 5) for i in range(n))")
+		for seed := range uint64(2) {
+			_, cost := search(t, x, inst, graph.Options{Seed: seed, Fuel: 1e8})
+			costs[k] += cost
+		}
+	}
+	if costs[1] > 1.15*costs[0] {
+		t.Errorf("the costs are %v", costs)
+	}
+}
+
 // Each delta here makes its move as the manual defines it, so the search must find no fault with it.
 func TestDeltasAreAskedAboutTheDocumentedMoves(t *testing.T) {
 	const row = `
