@@ -60,7 +60,6 @@ func (w *walk) runRound() {
 		if list != nil {
 			w.search.Evaluate(list)
 		}
-		w.showProgress()
 	}
 	w.search.Spend(0)
 	used := w.search.Fuel() - began

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"math"
 	"slices"
 
 	"geak/interp/rng"
@@ -59,11 +60,18 @@ type worker struct {
 func newWalk(x *Executor, p binding.Bindable, inst problem.Instance, opts Options) *walk {
 	s := x.Snapshot
 	w := &walk{
-		Executor: x, opts: opts, random: rng.New(rng.Derive(opts.Seed, "walk")),
-		search:  operator.NewSearch(p, operator.Budget{Fuel: opts.Fuel, Evals: opts.Evals, Stop: opts.Stop, Spent: opts.Spent}, opts.Seed),
+		Executor: x, opts: opts,
 		workers: make([]worker, len(s.Operators)), visited: make([]int, len(s.Schema.Roles)),
 		role: snapshot.Start, stamp: 1,
 	}
+	budget := operator.Budget{Fuel: opts.Fuel, Evals: opts.Evals, Stop: opts.Stop, Spent: opts.Spent}
+	if opts.Progress != nil { // one call or round may take most of a search
+		budget.Stop = func() bool {
+			w.showProgress()
+			return opts.Stop != nil && opts.Stop()
+		}
+	}
+	w.search = operator.NewSearch(p, budget, opts.Seed)
 	w.aided = !opts.Unaided && s.Threshold("aided_start", 1) != 0 && !w.search.Counted()
 	w.rounds = w.newRounds()
 	w.assuredShare = s.Threshold("assured_share", 0)
@@ -81,15 +89,16 @@ func newWalk(x *Executor, p binding.Bindable, inst problem.Instance, opts Option
 func (w *walk) run() {
 	w.search.Start()
 	w.started, w.bestOfRestart = true, w.search.Cost()
+	// By the seed alone, all instances would begin with the same choices, and a test that pairs them would count that luck many times.
+	w.random = rng.New(rng.Derive(w.opts.Seed, "walk", math.Float64bits(w.search.Cost())))
 	if w.aided {
 		w.search.Build()
 	}
-	for w.state.Size > 1 || w.search.Counted() {
+	for w.state.Size > 1 || w.search.Binding().State().Pos == nil {
 		w.search.Spend(episodeFuel)
 		if w.runEpisode(); w.noneLeft() || w.exhausted() {
 			return
 		}
-		w.showProgress()
 		if w.roundIsDue() {
 			w.runRound()
 		}
@@ -106,7 +115,7 @@ func (w *walk) noneLeft() bool {
 }
 
 func (w *walk) showProgress() {
-	if fuel := w.search.Fuel(); w.opts.Progress != nil && fuel >= w.nextProgress {
+	if fuel := w.search.Fuel(); w.started && fuel >= w.nextProgress {
 		_, best := w.search.Best()
 		w.opts.Progress(fuel, w.search.Evaluations(), best)
 		w.nextProgress = fuel + 1e7
