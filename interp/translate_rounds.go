@@ -75,6 +75,8 @@ func (r *rounder) findAddresses() {
 func (r *rounder) address(in *Instr, index native.Var) native.Var {
 	o, indices, first := r.vars[in.B], in.indices(), r.variable(native.Int)
 	last := len(indices) - 1
+	r.Start(0)
+	r.Branch(o, native.Equal, r.Bits(none), r.single) // the iterations may all jump over this access
 	if r.Start(0); in.stores() {
 		r.touch(o, r.single)
 	}

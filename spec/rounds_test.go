@@ -67,7 +67,8 @@ func elementLoop(s rng.Stream) string {
 		body = append(body, pick(store, store, store, "if "+test(0)+": "+store+"\n      else: "+element()+" = c",
 			"x = c\n      if "+test(0)+pick(" and ", " or ")+test(0)+": x = "+expr(1)+"\n      "+element()+" = x",
 			"for j in range(-1, 2): total += a["+index+" + j]", "if "+test(0)+": "+store, "if "+test(0)+": continue\n      "+store,
-			"if "+element()+" == 11: break\n      "+pick("", "last = "+element()+"\n      ")+store, "if "+test(0)+": last = "+element()+"\n      "+store))
+			"if "+element()+" == 11: break\n      "+pick("", "last = "+element()+"\n      ")+store, "if "+test(0)+": last = "+element()+"\n      "+store,
+			"if maybe is not None: "+element()+" = maybe[i]", "a[i] = int(either[i])"))
 	}
 	bound := func() string {
 		return pick("", "", "k", "-k", "k + 70", "k - 3", "200", "-200", "None if k == 2 else 4")
@@ -82,6 +83,7 @@ func elementLoop(s rng.Stream) string {
   a, b, xs, c, seen = %s, %s, m[1].tolist(), m[0, 1], []
   last, total, cube = c, c, m.reshape(2, 3, 80)
   for k in range(6):
+    maybe, either = None if k %% 2 else b, np.arange(80) if k %% 3 else np.ones(80)
     for i in range(%s):
       %s
     a, b = b, a
