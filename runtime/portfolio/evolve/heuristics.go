@@ -65,11 +65,11 @@ func (r *run) tinyOnes() []problem.Instance {
 
 // probes are the newest training instance and then the oldest, up to enough nodes that two heuristics
 // with the same costs on all of them are alike. Local search often ends in the same tour whatever its
-// guide, and a user's objective may take few values, so there only the whole training set tells.
+// guide, and any objective but a length may take few values, so there only the whole training set tells.
 func (s heuristicStage) probes() (instances []problem.Instance) {
 	const enoughNodes = 400
 	seeds, _ := s.target.Link("", nil) // the task was checked with them
-	nodes, telling := 0, s.target.Own == nil && !seeds.Searches()
+	nodes, telling := 0, s.target.onMap() && !seeds.Searches()
 	for i := range s.training {
 		if nodes >= enoughNodes && telling {
 			break

@@ -228,3 +228,18 @@ func TestAGoProgramRegistersATaskAndEvolvesIt(t *testing.T) {
 		t.Errorf("%v, with\n%s", o.err, o.document)
 	}
 }
+
+// Good schedules of a large shop often end at the same time, which its busiest machine sets.
+func TestProgramsThatTieOnOneShopAreNoDuplicates(t *testing.T) {
+	shops := func(jobs, machines, count int) []problem.Instance {
+		return generate.Spec{Kind: "jssp", Size: jobs, Machines: machines, Count: count, Seed: 1}.Instances()
+	}
+	j, err := Create(t.TempDir(), Settings{Slot: "jssp.dispatch", Method: "sample", Evaluations: 1}, append(shops(8, 8, 3), shops(400, 1, 1)...), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	j.Close()
+	if o := resume(t, j.Dir(), parrot("def f(jobs, duration, work_left, steps_left):\n    return -duration"), eval.NewPool(1)); o.err != nil || len(o.Failures) > 0 {
+		t.Errorf("%v, %+v", o.err, o.Result)
+	}
+}
