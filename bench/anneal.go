@@ -216,7 +216,7 @@ func (k *contest) tune(seconds float64) (best annealing, err error) {
 		mixes = [][]int{{0, 1, 2}, {0, 1}, {1, 2}, {0}, {1}}
 	}
 	for hot := 1.0 / 64; hot < 1e5; hot *= 4 {
-		try(annealing{mixes[0], hot, hot / 16}, seconds/8, 1)
+		try(annealing{mixes[0], hot, hot / 16}, seconds/2, 1)
 	}
 	least = math.Inf(1)
 	for _, moves := range mixes {
