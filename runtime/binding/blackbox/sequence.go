@@ -80,6 +80,11 @@ func (s *sequence) partner(from *source, e int, r *rng.Stream) (b, j int, found 
 			return 0, 0, false
 		}
 		return int(s.row[other]), int(s.at[other]), true
+	case from.kind == abreast:
+		a := int(s.row[e])
+		b = (a + 1 + below(r, s.K-1)) % s.K
+		j = (2*int(s.at[e])+1)*len(s.lists[b])/(2*len(s.lists[a])) + below(r, 3) - 1
+		return b, j, j < len(s.lists[b])
 	case from.kind == anywhere && s.K > 1:
 		other := below(r, s.N+s.K)
 		if other >= s.N {

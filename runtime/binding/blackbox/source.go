@@ -19,12 +19,16 @@ const (
 	anywhere   sourceKind = iota
 	nearby                // in the row
 	sameColumn            // of a table
+	abreast               // about as far along another list
 	related               // by a Relation
 )
 
 func sourcesOf(p Problem) []source {
 	sources := []source{{kind: anywhere}, {kind: nearby}}
 	form := p.Form()
+	if form.Kind == Lists && form.K > 1 {
+		sources = append(sources, source{kind: abreast})
+	}
 	if gridded, ok := p.(Gridded); ok && form.Kind != Lists {
 		for _, width := range gridded.Widths() {
 			sources = append(sources, source{kind: sameColumn, width: width})

@@ -143,6 +143,9 @@ func (w *Walker) consider(a *arm, scale, slack float64, tally *Tally) (delta, re
 		reward, a.level = float64(novelty*a.levelReward), a.level+novelty
 	} else {
 		reward = float64(novelty * w.reward(delta, scale))
+		if w.Kind == Lists && w.move.a == w.move.b { // easy, and undone by the next move between lists
+			reward = float64(reward / 8)
+		}
 		a.reward += reward
 	}
 	if delta > 0 {
