@@ -10,12 +10,14 @@ import (
 //
 // Annealing gains several times over from knowing its end. But a timed search can only estimate that, and must
 // still be the same as the search that is given its fuel. So the estimate is made once, as late as operators
-// allow, and rounded to a rung of a ladder. The fuel that the search reports is then rounded up to a number
-// whose last digits name the rung, and a search that is given such a number takes its horizon from them.
+// allow, and rounded to a rung of a ladder; near half way it is corrected once. The fuel that the search reports is then rounded up to a number
+// whose last digits name both, and a search that is given such a number takes its horizon from them.
 // The rounding cannot change the result, because a new best solution costs more fuel than it adds.
 type horizon struct {
 	asked, fixed bool
-	rung         int // until it is fixed, the lowest that agrees with the answers so far
+	rung         int  // until it is fixed, the lowest that agrees with the answers so far
+	corrected    bool // correction is settled, though it holds only from near half way
+	correction   int  // in pairs of rungs
 
 	older, newer reading // half a doubling of fuel apart, since the start says little of the pace that follows
 }
@@ -25,9 +27,11 @@ type reading struct{ fuel, spent float64 }
 
 const (
 	rungsPerDoubling = 16
-	// A fuel names a rung if it ends in the four digits of rungMark + rung, and is not absurdly far from it.
-	rungMark, rungModulus = 7000, 10_000
-	farthestRung          = 7 * rungsPerDoubling
+	// A fuel names a horizon if it ends in the four digits of rungMark + code, and is not absurdly far from it.
+	rungMark, rungModulus           = 7000, 10_000
+	farthestRung                    = 7 * rungsPerDoubling
+	rungCycle                       = 300 // the code has the rung modulo this, and then one digit for the correction
+	leastCorrection, mostCorrection = -6, 3
 
 	openEnded   = 200_000_000 // the horizon of a search that only a count of calls limits
 	longestPlan = 64          // times the fuel used so far
@@ -37,11 +41,25 @@ func fuelAt(rung int) int64 { return int64(kernel.Exp2(float64(rung) / rungsPerD
 
 func rungBelow(fuel float64) int { return int(rungsPerDoubling * kernel.Log2(min(max(fuel, 1), 1e18))) }
 
+func (h *horizon) code() int { return h.rung%rungCycle*10 + h.correction - leastCorrection }
+
 func (h *horizon) recall(fuel int64) {
-	rung := int(fuel%rungModulus) - rungMark
-	if distance := rung - rungBelow(float64(fuel)); rung >= 0 && max(distance, -distance) <= farthestRung {
-		h.fixed, h.rung = true, rung
+	code, lowest := int(fuel%rungModulus)-rungMark, max(rungBelow(float64(fuel))-farthestRung, 0)
+	if above := ((code/10-lowest)%rungCycle + rungCycle) % rungCycle; code >= 0 && above <= 2*farthestRung {
+		h.fixed, h.rung, h.corrected, h.correction = true, lowest+above, true, code%10+leastCorrection
 	}
+}
+
+// correctedBudgetWithin is BudgetWithin for a plan that can still bend, since a machine's pace changes.
+func (s *Search) correctedBudgetWithin(limit int64) int64 {
+	h, budget := &s.horizon, s.BudgetWithin(limit)
+	if !h.fixed || s.Fuel() < fuelAt(h.rung)/5*2 {
+		return budget
+	}
+	if !h.corrected {
+		h.corrected, h.correction = true, min(max((rungBelow(s.estimateEnd())-h.rung)>>1, leastCorrection), mostCorrection)
+	}
+	return min(fuelAt(h.rung+2*h.correction), limit, longestPlan*s.Fuel())
 }
 
 // BudgetWithin is the horizon, or a limit if that is less.
@@ -72,7 +90,7 @@ func (s *Search) estimateEnd() float64 {
 
 // readClock notes the time now and then.
 func (s *Search) readClock() {
-	if h, fuel := &s.horizon, float64(s.Fuel()); !h.fixed && s.budget.Spent != nil && fuel > math.Sqrt2*h.newer.fuel {
+	if h, fuel := &s.horizon, float64(s.Fuel()); !h.corrected && s.budget.Spent != nil && fuel > math.Sqrt2*h.newer.fuel {
 		h.older, h.newer = h.newer, reading{fuel, s.budget.Spent()}
 	}
 }
@@ -90,6 +108,6 @@ func (s *Search) FuelToRepeat() int64 {
 	if !s.horizon.asked {
 		return s.used
 	}
-	short := (int64(rungMark+s.horizon.rung) - s.used%rungModulus + rungModulus) % rungModulus
+	short := (int64(rungMark+s.horizon.code()) - s.used%rungModulus + rungModulus) % rungModulus
 	return min(s.used+short, s.budget.Fuel)
 }

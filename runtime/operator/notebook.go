@@ -49,7 +49,7 @@ func budget(s *Search, c *interp.Call) {
 		c.Failf("the limit of a budget cannot be %v", limit)
 	}
 	s.meter.Add(200)
-	c.ReturnFloat(float64(s.BudgetWithin(int64(min(limit, 1e18)))))
+	c.ReturnFloat(float64(s.correctedBudgetWithin(int64(min(limit, 1e18)))))
 }
 
 func (s *Search) noteAt(c *interp.Call) *float64 {
