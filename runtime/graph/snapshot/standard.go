@@ -9,6 +9,7 @@ import (
 	"geak/schemas"
 )
 
+// standardNames are the schemas that a snapshot need only name. One for any other holds its schema.
 func standardNames() []string { return []string{"optimization", "architecture", "blackbox"} }
 
 // StandardSchemas are the embedded schemas. They must not be changed.
@@ -41,7 +42,7 @@ func standardSchema(name string) *Schema {
 // isStandard reports whether a text is that of the embedded schema with this name.
 func isStandard(name, text string) bool {
 	embedded, err := schemas.FS.ReadFile(name + ".gk")
-	return err == nil && string(embedded) == text
+	return err == nil && string(embedded) == text && slices.Contains(standardNames(), name)
 }
 
 // Load parses a file, or the embedded document that std:NAME names. Its error shows each fault
