@@ -1,8 +1,8 @@
 """Compares the methods of evolution at equal CPU time, with no model, on tasks from examples/tasks.
 
-The method geak gets --evals. After each run, every other method's evaluations are scaled so that its mean CPU time
-follows geak's; seed 0 only starts that, and is not counted. A run's result is its share of the gain that the textbook
-rule makes over the seed, on 300 unseen instances. Results are kept in --log, from which a second call goes on.
+The method geak and its ablations get --evals. After each run, every other method's evaluations are scaled so that its
+mean CPU time follows geak's; seed 0 only starts that, and is not counted. A run's result is its share of the gain that
+the textbook rule makes over the seed, on 300 unseen instances. Results are kept in --log, and a second call goes on.
 """
 
 import argparse
@@ -99,12 +99,12 @@ def main() -> None:
         for task in tasks:
             for method in methods:
                 own, geaks = ([run for run in runs if (run.task, run.method) == (task.name, m)] for m in (method, "geak"))
-                if all(run.seed != seed for run in own):
-                    evals = args.evals if method == "geak" else matched(own, geaks) if own else args.evals * 3 // 5
+                if all(run.seed != seed for run in own) and (seed or not method.startswith("geak-")):
+                    evals = args.evals if method.startswith("geak") else matched(own, geaks) if own else args.evals * 3 // 5
                     runs.append(task.run(method, seed, evals))
                     with args.log.open("a") as log:
                         print(json.dumps(asdict(runs[-1])), file=log)
-    table(runs, [task.name for task in tasks], methods)
+    table([run for run in runs if run.seed <= args.seeds], [task.name for task in tasks], methods)
 
 
 if __name__ == "__main__":
