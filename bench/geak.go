@@ -47,11 +47,13 @@ func greedySolver(p program) solver {
 	job := &task.Solve{Ref: task.Ref{Name: p.slot}, Source: p.text, Fuel: ampleFuel}
 	return func(inst problem.Instance) (float64, float64, error) {
 		routing.MetricOf(inst).Scaled() // the peers get their matrix ready too
+		start := cpuSeconds()
 		result, _ := pool.Run(context.Background(), eval.Task{Job: job, Instance: inst})
+		seconds := cpuSeconds() - start
 		if result.Status != eval.OK {
 			return 0, 0, fmt.Errorf("line %d: %s", result.Line, result.Error)
 		}
-		return result.Cost, result.Seconds, nil
+		return result.Cost, seconds, nil
 	}
 }
 

@@ -104,14 +104,14 @@ def solve_greedily(program: Callable, instance: Instance, request: dict) -> tupl
     """Copies the distances at each step only for a program that writes to them."""
     form: Callable = set if request["nodes"] == "set" else np.array
     instance.distances.flags.writeable = request["numba"]
-    start = time.process_time()
+    start = time.thread_time()
     try:
         cost = greedy(program, instance, form, lambda: instance.distances)
     except ValueError as error:
         if "read-only" not in str(error):
             raise
         cost = greedy(program, instance, form, instance.distances.copy)
-    return cost, time.process_time() - start
+    return cost, time.thread_time() - start
 
 
 def score_edges(program: Callable, instance: Instance, request: dict) -> tuple[float, float]:
@@ -123,9 +123,9 @@ def score_edges(program: Callable, instance: Instance, request: dict) -> tuple[f
         args += [instance.coordinates.copy(), instance.demands.astype(float), instance.capacity]
         if getattr(program, "py_func", program).__code__.co_argcount == 3:
             del args[1]
-    start = time.process_time()
+    start = time.thread_time()
     result = program(*args)
-    seconds = time.process_time() - start
+    seconds = time.thread_time() - start
     scores = np.array(result, float)
     np.fill_diagonal(scores, 0)
     if scores.shape != distances.shape or np.isnan(scores).any():
@@ -153,9 +153,9 @@ def compiled_tour_seconds(program: Callable, instance: Instance) -> float:
         return node
 
     def timed() -> float:
-        start = time.process_time()
+        start = time.thread_time()
         tour(instance.distances)
-        return time.process_time() - start
+        return time.thread_time() - start
 
     return min(timed() for _ in range(4))
 
@@ -179,15 +179,15 @@ def time_out(*_: object) -> None:
 
 def serve(answer: Callable[[dict], dict]) -> None:
     warnings.simplefilter("ignore")
-    signal.signal(signal.SIGALRM, time_out)
+    signal.signal(signal.SIGPROF, time_out)
     for line in sys.stdin:
         request = json.loads(line)
         try:
             try:
-                signal.setitimer(signal.ITIMER_REAL, request["timeout"], 0.1)
+                signal.setitimer(signal.ITIMER_PROF, request["timeout"], 0.1)
                 reply = answer(request)
             finally:
-                signal.setitimer(signal.ITIMER_REAL, 0)
+                signal.setitimer(signal.ITIMER_PROF, 0)
         except Exception as error:
             reply = {"error": repr(error)[:200]}
         print(json.dumps(reply), flush=True)

@@ -144,12 +144,12 @@ def answer(request: dict) -> dict:
     tasks_routing.results.clear()
     evaluate, settings = (vars(tasks_routing) | globals())[request["task"].replace(".", "_")], request["settings"] or {}
     program = peer.load(request["program"], False)
-    start = time.process_time()
+    start = time.thread_time()
     try:
         value = sum(float(evaluate(program, **fields, **settings)) for fields in request["instances"])
     except TimeoutError:
-        return {"error": "stopped", "seconds": time.process_time() - start}
-    reply = {"value": value, "seconds": time.process_time() - start, "drawn": request["task"].endswith((".aco", ".lns"))}
+        return {"error": "stopped", "seconds": time.thread_time() - start}
+    reply = {"value": value, "seconds": time.thread_time() - start, "drawn": request["task"].endswith((".aco", ".lns"))}
     if len(tasks_routing.results) == 1:
         numbers = repr(tasks_routing.results[0].tolist()).replace("inf", "np.inf")
         reply["literal"] = f"def heuristics(first, second):\n    return np.array({numbers})\n"
