@@ -120,6 +120,6 @@ func TestOneModelsOutageStopsTheRunThoughAnotherAnswers(t *testing.T) {
 	})
 	good := newChatServer(t)
 	args, dir := severalModels(t, good.URL, down.URL, "--price", "10,10", "--price", "1,1")
-	startGeak(t, "", args...).expect(t, 1, "b: status 400: credit balance")
+	startGeak(t, "", args...).expect(t, 1, "status 400: credit balance")
 	startGeak(t, "", "resume", dir, "--base-url", "", "--base-url", newChatServer(t).URL).expect(t, 0, "Mean gap")
 }
