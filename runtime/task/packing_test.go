@@ -36,11 +36,7 @@ func instanceOf(t *testing.T, name, text string) (problem.Instance, error) {
 
 func solveText(t *testing.T, name, source, instance string) eval.Result {
 	t.Helper()
-	inst, err := instanceOf(t, name, instance)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return run(t, &task.Solve{Ref: task.Ref{Name: name}, Source: source, Settings: brief}, inst)
+	return run(t, &task.Solve{Ref: task.Ref{Name: name}, Source: source, Settings: brief}, mustInstance(t, name, instance))
 }
 
 const (

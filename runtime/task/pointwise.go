@@ -20,7 +20,7 @@ func (t *Task) answered(link *compile.Link, prove bool) (scope []*syntax.Stmt) {
 		return t.scope
 	}
 	prove = prove && t.described() == nil
-	answers := map[int]bool{} // a proof may change the program, so each is made once
+	answers := map[int]string{} // a proof may change the program, so each is made once
 	for _, s := range t.scope {
 		if mentions([]*syntax.Stmt{s}, pointwiseName) {
 			s = s.Clone()
@@ -31,10 +31,13 @@ func (t *Task) answered(link *compile.Link, prove bool) (scope []*syntax.Stmt) {
 				return true
 			}
 			if i := slices.IndexFunc(t.Functions, func(f *Function) bool { return f.Name == e.Args[1].Text }); i >= 0 {
-				if _, known := answers[i]; !known {
-					answers[i] = prove && t.Functions[i].isPointwise(link.Openings[i], e.Args[2].Text)
+				if answers[i] == "" {
+					answers[i] = "False"
+					if prove && t.Functions[i].isPointwise(link.Openings[i], e.Args[2].Text) {
+						answers[i] = "True"
+					}
 				}
-				*e = syntax.Expr{Kind: syntax.Constant, Pos: e.Pos, Text: map[bool]string{false: "False", true: "True"}[answers[i]]}
+				*e = syntax.Expr{Kind: syntax.Constant, Pos: e.Pos, Text: answers[i]}
 			}
 			return true
 		})
