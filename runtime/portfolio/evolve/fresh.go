@@ -27,7 +27,7 @@ func (t target) solveFuel(program, own int64) int64 {
 	return program + own + judgingFuel
 }
 
-// usualEvaluations is the method geak's default budget: ten times the paper's, where programs cost no tokens
+// usualEvaluations is the method geak's default budget: six times the paper's, where programs cost no tokens
 // and the seed's solve takes less than a millisecond or so.
 func (t target) usualEvaluations(s Settings, inst problem.Instance) int {
 	const lightFuel = 2e6
@@ -38,7 +38,7 @@ func (t target) usualEvaluations(s Settings, inst problem.Instance) int {
 	if result, _ := eval.NewPool(1).Run(context.Background(), eval.Task{Job: job, Instance: inst}); result.Status != eval.OK {
 		return paperEvaluations
 	}
-	return 10 * paperEvaluations
+	return 6 * paperEvaluations
 }
 
 // mostInstances is how large the training set may grow, by the budget, the time of a solve and memory.
@@ -52,33 +52,14 @@ func (r *run) mostInstances() int {
 	return min(most, max(fewest, r.Evaluations/8), int(fuel/r.target.solveFuel(heaviest, r.ownFuel)), bytes/(1+len(encoded)))
 }
 
-// addFresh draws up to count more instances of the training SPECs, and returns the names of those that are
-// new. An instance is named after its content, since scores go by name.
+// addFresh trains on up to count more instances, and returns their names.
 func (r *run) addFresh(ctx context.Context, count int) (names []string, err error) {
-	if r.method.lacks == freshInstances || len(r.Specs) == 0 || r.target.Problem.Generator == nil {
-		return nil, nil
-	}
-	known := map[problem.Hash]bool{}
-	for _, inst := range r.heldOut {
-		known[problem.HashOf(inst)] = true
-	}
-	for _, t := range r.training {
-		known[problem.HashOf(t.Instance)] = true
-	}
-	var fresh []problem.Instance
-	for i := 0; i < count && len(fresh) < count; i++ {
-		drawn, err := r.drawFresh(ctx, i)
-		if err != nil {
-			return nil, err
-		}
-		for _, inst := range drawn {
-			if hash := problem.HashOf(inst); !known[hash] {
-				inst.SetName(fmt.Sprintf("fresh-%016x", hash.Uint64()))
-				known[hash], fresh, names = true, append(fresh, inst), append(names, inst.Name())
-			}
-		}
+	fresh, err := r.fresh(ctx, count, rng.Derive(r.Seed, "fresh", uint64(len(r.training))))
+	if err != nil {
+		return nil, err
 	}
 	for _, inst := range fresh {
+		names = append(names, inst.Name())
 		if err := r.journal.Add(journal.Record{Instance: &journal.Instance{Name: inst.Name(), Use: journal.Training}}); err != nil {
 			return nil, err
 		}
@@ -86,13 +67,38 @@ func (r *run) addFresh(ctx context.Context, count int) (names []string, err erro
 	return names, r.train(ctx, fresh)
 }
 
+// fresh draws up to count instances of the training SPECs that the run does not have. An instance is named after
+// its content, since scores go by name.
+func (r *run) fresh(ctx context.Context, count int, seed uint64) (fresh []problem.Instance, err error) {
+	if r.method.lacks == freshInstances || len(r.Specs) == 0 || r.target.Problem.Generator == nil {
+		return nil, nil
+	}
+	known := map[problem.Hash]bool{}
+	for _, inst := range slices.Concat(r.heldOut, r.trainingSet()) {
+		known[problem.HashOf(inst)] = true
+	}
+	for i := 0; i < count && len(fresh) < count; i++ {
+		drawn, err := r.drawFresh(ctx, i, rng.Derive(seed, "instance", uint64(i)))
+		if err != nil {
+			return nil, err
+		}
+		for _, inst := range drawn {
+			if hash := problem.HashOf(inst); !known[hash] {
+				inst.SetName(fmt.Sprintf("fresh-%016x", hash.Uint64()))
+				known[hash], fresh = true, append(fresh, inst)
+			}
+		}
+	}
+	return fresh, nil
+}
+
 // drawFresh draws the i-th instance of a round, or one of each distribution if its SPEC asks for all.
-func (r *run) drawFresh(ctx context.Context, i int) ([]problem.Instance, error) {
+func (r *run) drawFresh(ctx context.Context, i int, seed uint64) ([]problem.Instance, error) {
 	spec, err := generate.ParseFor(r.Specs[i%len(r.Specs)], 1, r.target.Problem.Generator)
 	if err != nil {
 		return nil, err
 	}
-	spec.Count, spec.Seed = 1, rng.Derive(r.Seed, "fresh", uint64(len(r.training)), uint64(i))
+	spec.Count, spec.Seed = 1, seed
 	drawn, err := spec.Generate()
 	if err == nil && i%4 > 0 && r.target.mutator != nil && r.target.isTestedBeyond(spec) {
 		drawn[0], err = r.mutated(ctx, drawn[0], spec.Seed)

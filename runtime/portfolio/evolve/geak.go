@@ -44,9 +44,10 @@ type lines struct {
 	leading int          // if not 0, so many are varied, each for its own sake and not the portfolio's
 	retired []*candidate // the heads of lines that were dropped, which still lend their parts
 	next    func() *proposal
-	ideas   []*candidate // a model's programs, each with the fitness that its line has reached
-	thrift  float64      // the share of the gain so far that twice the code has to be worth
-	spent   int64        // the fuel of the races since it was last set to 0
+	ideas   []*candidate       // a model's programs, each with the fitness that its line has reached
+	sizes   map[string]float64 // of the last tuning's trials, by constant
+	thrift  float64            // the share of the gain so far that twice the code has to be worth
+	spent   int64              // the fuel of the races since it was last set to 0
 }
 
 func runLines(ctx context.Context, r *run, heuristics *search) error {
@@ -63,16 +64,18 @@ func runLines(ctx context.Context, r *run, heuristics *search) error {
 }
 
 // alone spends the budget on the built-in synthesizer's programs, in rounds of equal length. They seek the best
-// single program, on ever fewer lines. A portfolio gets one more round, in which its members learn to differ.
+// single program, on ever fewer lines. A portfolio gets a last part, in which its members learn to differ.
 func (s *lines) alone(ctx context.Context) error {
+	const mostForPortfolio = 100
 	rounds := min(5, max(1, bits.Len(uint(s.Evaluations/100))))
 	searching := s.Evaluations
 	if s.Size > 1 {
-		searching -= s.Evaluations / 4
+		searching -= min(s.Evaluations/4, mostForPortfolio)
 	}
 	if err := s.enlarge(ctx, s.mostInstances()/(2*rounds)); err != nil {
 		return err
 	}
+	var tuned []*candidate
 	for round := range rounds {
 		left := rounds - 1 - round
 		if s.leading = 1 << left; s.method.lacks == severalLines {
@@ -92,34 +95,61 @@ func (s *lines) alone(ctx context.Context) error {
 		if round == 0 || round == 3 { // learning from other calls takes as long as a hundred evaluations
 			s.guide = s.members[0].Source
 		}
-		if err := s.improve(ctx, end, min(round, 1)); err != nil {
+		var err error
+		if round > 0 {
+			tuned, err = s.tuneBest(ctx, end, left == 0)
+		}
+		if err != nil {
 			return err
+		}
+		if err := s.explore(ctx, end-s.evaluations, s.vary); err != nil {
+			return err
+		}
+	}
+	// Tunings end far apart and about equally good, so each of the last is a member to be had for nothing.
+	for _, c := range tuned {
+		if !slices.Contains(s.heads(), c) {
+			s.all = append(s.all, &line{[]*candidate{c}})
 		}
 	}
 	s.leading = 0
 	s.rank()
-	return s.improve(ctx, s.Evaluations, s.Size)
+	s.trim(s.most)
+	return s.explore(ctx, s.Evaluations-s.evaluations, s.vary)
 }
 
-// improve spends the evaluations up to some number: on races of variations, and then on tuning the first few lines.
-func (s *lines) improve(ctx context.Context, end, tuned int) error {
-	const mostTuning = 0.7
-	vary := func() *proposal {
-		if s.random.IntN(12) == 0 {
-			return s.founder()
+func (s *lines) vary() *proposal {
+	if s.random.IntN(12) == 0 {
+		return s.founder()
+	}
+	return s.variation(s.favoured())
+}
+
+// tuneBest spends the evaluations up to some number, or as many as it has use for, on a few tunings of the best line. It returns
+// what that line's head has been meanwhile.
+func (s *lines) tuneBest(ctx context.Context, end int, last bool) (heads []*candidate, err error) {
+	const racing, usualTunings, sprouts = 10, 3, 6
+	if err := s.explore(ctx, (end-s.evaluations)/racing, s.vary); err != nil {
+		return nil, err
+	}
+	tunings := usualTunings
+	if last {
+		tunings = max(tunings, s.Size-1)
+	}
+	each := (end - s.evaluations) / tunings
+	heads = append(heads, s.all[0].head())
+	for i := range tunings {
+		settled, sprouts := s.evaluations/16, sprouts
+		if last && i == tunings-1 {
+			settled, sprouts = 3*settled, 0
 		}
-		return s.variation(s.favoured())
-	}
-	reserved := int(mostTuning * float64(end-s.evaluations))
-	if err := s.explore(ctx, end-s.evaluations-reserved, vary); err != nil {
-		return err
-	}
-	for _, l := range slices.Clone(s.all[:min(tuned, len(s.all))]) {
-		if err := s.tune(ctx, l, reserved/tuned, math.MaxInt64, s.evaluations/40); err != nil {
-			return err
+		l := s.all[0]
+		if err := s.tune(ctx, l, each, math.MaxInt64, settled, sprouts); err != nil {
+			return nil, err
 		}
+		heads = append(heads, l.head())
 	}
-	return s.explore(ctx, end-s.evaluations, vary)
+	return heads, nil
 }
 
 func (s *lines) explore(ctx context.Context, count int, next func() *proposal) error {

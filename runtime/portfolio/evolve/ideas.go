@@ -62,7 +62,7 @@ func (s *lines) refine(ctx context.Context, young []*line) error {
 		if err := vary(count, func() *line { return l }); err != nil {
 			return err
 		}
-		if err := s.tune(ctx, l, 2*count, int64(count)*fuelForEach, 0); err != nil {
+		if err := s.tune(ctx, l, 2*count, int64(count)*fuelForEach, 0, 0); err != nil {
 			return err
 		}
 	}

@@ -188,7 +188,7 @@ func (s raceStage) demand(c *candidate) float64 {
 	const noticeable, slight = 4, 1e-9
 	contest, sampled := c.proposal.contest, len(s.training) > s.initial
 	if contest.trials > 0 && sampled { // the rival has won by luck too, and this one has not been chosen at all
-		return -min(2, float64(contest.trials)/100)
+		return -min(3, float64(contest.trials)/60)
 	}
 	if contest.line == nil || s.method.lacks == pruning {
 		return slight
@@ -206,15 +206,15 @@ func (s raceStage) demand(c *candidate) float64 {
 	return 0.4
 }
 
-// slowness is how many more standard errors are demanded of a program for its fuel: two if that doubles the time
-// of a race, since the search then tells only half as many apart. It is for the synthesizer's own programs alone.
+// slowness is how many more standard errors are demanded of a program for its fuel, since the search tells
+// fewer slow ones apart. It is for the synthesizer's own programs alone.
 func (r *run) slowness(fuel, rivals float64) float64 {
-	const negligible = 1e6
+	const negligible, forTwice = 1e6, 0.4
 	if r.Source.ReadsPrompts() || r.Fuel > 0 || len(r.From) > 0 || len(r.training) == r.initial {
 		return 0
 	}
 	rest := negligible + float64(r.target.solveFuel(0, r.ownFuel))
-	return 2 * kernel.Log2((rest+fuel)/(rest+rivals))
+	return forTwice * kernel.Log2((rest+fuel)/(rest+rivals))
 }
 
 var notCode = regexp.MustCompile(`(?s)""".*?"""|\s+`)

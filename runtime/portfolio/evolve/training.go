@@ -115,13 +115,15 @@ func (r *run) train(ctx context.Context, instances []problem.Instance) error {
 // small part of the usual fuel, since a run's time is then all in its tens of thousands of solves. A model's
 // programs and the user's get all of it.
 func (r *run) fuelFor(inst problem.Instance) int64 {
-	const stepwiseShare, wholeShare, seeds = 256, 32, 32
+	const stepwiseShare, racedShare, wholeShare, seeds = 256, 100, 32, 32
 	usual, share := r.target.DefaultFuel(inst), int64(wholeShare)
 	switch {
 	case r.Fuel > 0:
 		return r.Fuel
 	case r.Source.ReadsPrompts() || len(r.From) > 0:
 		return usual
+	case r.target.stepwise() && r.method.races():
+		share = racedShare
 	case r.target.stepwise():
 		share = stepwiseShare
 	}

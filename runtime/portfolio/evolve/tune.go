@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
-	"geak/interp/kernel"
 	"geak/interp/rng"
 	"geak/runtime/eval"
 	"geak/runtime/journal"
@@ -19,15 +17,16 @@ const pairsAtOnce = 4
 
 // tuning is the outcome of tune, as the journal notes it.
 type tuning struct {
-	Source string `json:"source,omitempty"` // empty if there was too little to tune, or to tune it with
-	Trials int    `json:"trials"`
+	Source string             `json:"source,omitempty"` // empty if there was too little to tune, or to tune it with
+	Trials int                `json:"trials"`
+	Sizes  map[string]float64 `json:"sizes,omitempty"` // of the last trials, by constant
 }
 
 // tune spends up to so many evaluations, and about so much fuel, on all the constants of a line's head at once.
 // A race learns from a child only whether it is better. Here each trial says something of every constant, so
 // gains that are far below the noise of any one comparison add up. The steps start as small as they would be after
-// some settled pairs of trials.
-func (s *lines) tune(ctx context.Context, l *line, most int, fuel int64, settled int) error {
+// some settled pairs of trials. Sprouts are new terms, which stay if the trials raise their weights.
+func (s *lines) tune(ctx context.Context, l *line, most int, fuel int64, settled, sprouts int) error {
 	const fewestTrials = 8 * pairsAtOnce
 	if s.method.lacks == descents || most <= fewestTrials {
 		return nil
@@ -37,22 +36,23 @@ func (s *lines) tune(ctx context.Context, l *line, most int, fuel int64, settled
 	t, err := journal.Memo(s.journal, key, func() (tuning, error) {
 		request := synth.Request{Slot: s.search.slot.Slot, Subject: s.subject(s.search.slot), Seed: rng.Derive(s.Seed, key)}
 		request.Parents = []synth.Parent{{Source: head.Source}}
-		constants, err := builtin.ConstantsOf(ctx, request)
+		constants, err := builtin.ConstantsOf(ctx, request, sprouts)
 		if err != nil {
 			return tuning{}, err
 		}
 		// The trials that it takes grow with the square of the number of constants. A few get only a part of the most.
 		const many = 16
-		n := len(constants.Roles)
+		n := len(constants.All)
 		trials := min((most-1)*min(n, many)/many, 4*n*n, int(fuel/(int64(s.trialBatch(head))*s.solveFuel(head))))
 		if trials < max(fewestTrials, 2*n) {
 			return tuning{}, nil
 		}
-		return s.descend(ctx, constants, contest, newDescent(constants.Roles, trials/(2*pairsAtOnce), settled), request.Seed)
+		return s.descend(ctx, constants, head, newDescent(constants.All, s.sizes, trials/(2*pairsAtOnce), settled), request.Seed)
 	})
 	if err != nil || t.Source == "" {
 		return err
 	}
+	s.sizes = t.Sizes
 	p := newProposal("descend", synth.Tune, "", head)
 	p.given, p.polish, p.contest = &Program{Source: t.Source, Origin: builtinOrigin}, true, contest
 	contest.line, contest.trials = l, t.Trials
@@ -64,26 +64,48 @@ func (s *lines) tune(ctx context.Context, l *line, most int, fuel int64, settled
 
 // trialBatch is the number of instances that one trial meets.
 func (s *lines) trialBatch(head *candidate) int {
-	const enough = 16
+	const enough = 10
 	return min(2*s.batchFor(head), enough, len(s.training))
 }
 
-// descend runs an evolution strategy on pairs of opposite trials. The two of a pair meet the same few instances.
-func (s *lines) descend(ctx context.Context, constants builtin.Constants, contest *contest, es *descent, seed uint64) (t tuning, err error) {
-	random, head := rng.New(seed), contest.rival
-	batch, fuel := s.trialBatch(head), s.variationFuel(head)
+// pool gives instances for so many solves: fresh ones where there are any, so that a long tuning does not learn the
+// training set by heart.
+func (s *lines) pool(ctx context.Context, solves int, seed uint64) (pool []trainee, err error) {
+	const uses = 32
+	if solves/uses < len(s.training)/2 {
+		return s.training, nil
+	}
+	fresh, err := s.fresh(ctx, min(solves/uses, s.mostInstances()), seed)
+	if err != nil || len(fresh) < len(s.training)/2 {
+		return s.training, err
+	}
+	results, err := s.baselines(ctx, fresh...)
+	for i, result := range results {
+		pool = append(pool, trainee{fresh[i], s.yardstickOf(result.Cost)})
+	}
+	return pool, err
+}
+
+// descend runs an evolution strategy on pairs of opposite trials. Those of one step meet the same few instances.
+func (s *lines) descend(ctx context.Context, constants builtin.Constants, head *candidate, es *descent, seed uint64) (t tuning, err error) {
+	random, batch, fuel := rng.New(seed), s.trialBatch(head), s.variationFuel(head)
+	t.Trials = 2 * pairsAtOnce * es.steps
+	pool, err := s.pool(ctx, t.Trials*batch, seed)
+	if err != nil {
+		return t, err
+	}
+	batch = min(batch, len(pool))
 	for range es.steps {
 		var directions [pairsAtOnce][]float64
 		var tasks []eval.Task
-		var places []int
+		sample := random.Perm(len(pool))[:batch]
 		for pair := range directions {
 			directions[pair] = es.direction(&random)
-			sample := random.Perm(len(s.training))[:batch]
 			for _, sign := range []float64{1, -1} {
-				source := constants.Scaled(es.factors(directions[pair], sign))
+				source := constants.With(es.trial(directions[pair], sign))
 				for _, x := range sample {
-					inst := s.training[x].Instance
-					tasks, places = append(tasks, eval.Task{Job: s.heuristicJob(source, fuel(inst)), Instance: inst, Seed: s.Seed}), append(places, x)
+					inst := pool[x].Instance
+					tasks = append(tasks, eval.Task{Job: s.heuristicJob(source, fuel(inst)), Instance: inst, Seed: s.Seed})
 				}
 			}
 		}
@@ -93,9 +115,9 @@ func (s *lines) descend(ctx context.Context, constants builtin.Constants, contes
 		}
 		var losses, work [pairsAtOnce][2]float64
 		for i, result := range results {
-			loss, x := math.Inf(1), places[i]
+			loss := math.Inf(1)
 			if result.Status == eval.OK {
-				loss = contest.loss(x, s.training[x].relative(result.Cost))
+				loss = pool[sample[i%batch]].relative(result.Cost)
 			}
 			losses[i/batch/2][i/batch%2] += loss
 			work[i/batch/2][i/batch%2] += float64(result.Fuel) / float64(batch)
@@ -106,98 +128,6 @@ func (s *lines) descend(ctx context.Context, constants builtin.Constants, contes
 		}
 		es.step(directions[:], losses[:], tolls[:])
 	}
-	t.Source, t.Trials = constants.Scaled(es.result()), 2*pairsAtOnce*es.steps
+	t.Source, t.Sizes = constants.With(es.result()), es.sizes()
 	return t, nil
-}
-
-// descent is a separable natural evolution strategy, over the logarithms of the factors of some constants.
-// It takes many small steps, and ends on the mean of the last ones.
-type descent struct {
-	roles        []string
-	centre, size []float64
-	sum          []float64 // of the centres that count towards the result
-	taken, steps int
-	pairs        int   // that have been taken in, with those that the start is trusted as
-	slope, bend  level // of the differences within pairs, and of their sums
-}
-
-// level follows the mean and the deviation of a series whose early numbers matter less and less.
-type level struct{ weight, sum, squares float64 }
-
-func (l *level) add(x float64) {
-	const memory = 0.97
-	if x-x == 0 {
-		*l = level{float64(memory*l.weight) + 1, float64(memory*l.sum) + x, float64(memory*l.squares) + float64(x*x)}
-	}
-}
-
-// standardised is bounded, so that a failure or an outlier counts as no more than a clear loss.
-func (l *level) standardised(x float64) float64 {
-	const bound = 2.5
-	mean := l.sum / max(l.weight, 1)
-	z := (x - mean) / math.Sqrt(max(0, l.squares/max(l.weight, 1)-float64(mean*mean)))
-	if z != z {
-		return 0
-	}
-	return min(max(z, -bound), bound)
-}
-
-func newDescent(roles []string, steps, settled int) *descent {
-	const firstSize = 0.3
-	n := len(roles)
-	return &descent{roles: roles, centre: make([]float64, n), size: slices.Repeat([]float64{firstSize}, n), sum: make([]float64, n), steps: steps, pairs: 24 + settled}
-}
-
-// direction draws a standard normal number for each constant. Those of one role have a part in common.
-func (d *descent) direction(random *rng.Stream) (z []float64) {
-	const own, common = 0.87, 0.5
-	shared := map[string]float64{}
-	for _, role := range d.roles {
-		if _, drawn := shared[role]; !drawn {
-			shared[role] = random.Normal()
-		}
-		z = append(z, float64(own*random.Normal())+float64(common*shared[role]))
-	}
-	return z
-}
-
-func (d *descent) factors(direction []float64, sign float64) (factors []float64) {
-	for i, z := range direction {
-		factors = append(factors, kernel.Exp(d.centre[i]+float64(sign*d.size[i]*z)))
-	}
-	return factors
-}
-
-// step takes in the losses along some directions and against them. A toll adds so many deviations to a pair's
-// difference. The steps shrink as the evidence grows.
-func (d *descent) step(directions [][]float64, losses [][2]float64, tolls []float64) {
-	const travel, adaptation = 1.7, 0.15
-	for _, loss := range losses {
-		d.slope.add(loss[0] - loss[1])
-		d.slope.add(loss[1] - loss[0])
-		d.bend.add(loss[0] + loss[1])
-	}
-	rate := 1 / math.Sqrt(float64(d.pairs))
-	d.pairs += len(losses)
-	for pair, loss := range losses {
-		slope, bend := d.slope.standardised(loss[0]-loss[1])+tolls[pair], d.bend.standardised(loss[0]+loss[1])
-		for i, z := range directions[pair] {
-			d.centre[i] -= float64(travel * rate * slope * z * d.size[i])
-			d.size[i] *= kernel.Exp(-adaptation * rate * bend * (float64(z*z) - 1))
-		}
-	}
-	if d.taken++; d.taken > d.steps-d.averaged() {
-		for i, x := range d.centre {
-			d.sum[i] += x
-		}
-	}
-}
-
-func (d *descent) averaged() int { return 1 + d.steps/3 }
-
-func (d *descent) result() (factors []float64) {
-	for _, sum := range d.sum {
-		factors = append(factors, kernel.Exp(sum/float64(d.averaged())))
-	}
-	return factors
 }

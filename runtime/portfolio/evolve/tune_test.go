@@ -13,6 +13,7 @@ import (
 	"geak/runtime/eval"
 	"geak/runtime/journal"
 	"geak/runtime/synth/builtin"
+	"geak/runtime/synth/builtin/grammar"
 )
 
 func TestATuningCountsItsTrialsAndIsRepeatedAfterACut(t *testing.T) {
@@ -39,9 +40,9 @@ func TestATuningCountsItsTrialsAndIsRepeatedAfterACut(t *testing.T) {
 // The noise of one trial is as large as all that there is to gain, and some trials fail.
 func TestADescentFindsTheBottomThroughNoise(t *testing.T) {
 	const constants, steps = 12, 150
-	var roles []string
+	var ones []grammar.Constant
 	for i := range constants {
-		roles = append(roles, strconv.Itoa(i))
+		ones = append(ones, grammar.Constant{Role: strconv.Itoa(i), Value: 1, High: math.Inf(1)})
 	}
 	loss := func(factors []float64) (sum float64) { // the best factors are 2 and 1/2 in turn
 		for i, factor := range factors {
@@ -49,21 +50,35 @@ func TestADescentFindsTheBottomThroughNoise(t *testing.T) {
 		}
 		return sum
 	}
-	random, es := rng.New(1), newDescent(roles, steps, 0)
-	for range steps {
-		directions, losses := make([][]float64, pairsAtOnce), make([][2]float64, pairsAtOnce)
-		for pair := range directions {
-			directions[pair] = es.direction(&random)
-			for side, sign := range []float64{1, -1} {
-				factors := es.factors(directions[pair], sign)
-				if losses[pair][side] = loss(factors) + random.Normal(); factors[0] > 4 {
-					losses[pair][side] = math.Inf(1)
-				}
-			}
+	random, es := rng.New(1), newDescent(ones, nil, steps, 0)
+	descendOn(es, &random, func(factors []float64) float64 {
+		if factors[0] > 4 {
+			return math.Inf(1)
 		}
-		es.step(directions, losses, make([]float64, pairsAtOnce))
-	}
+		return loss(factors) + random.Normal()
+	})
 	if left := loss(es.result()); !(left < 0.25) {
 		t.Errorf("of a loss of 1, %v is left", left)
+	}
+}
+
+func TestADescentRaisesAUsefulSproutAndDropsAHarmfulOne(t *testing.T) {
+	const steps = 40
+	sprout := grammar.Constant{Value: 0.01, Unit: 1, High: 8}
+	random, es := rng.New(1), newDescent([]grammar.Constant{sprout, sprout}, nil, steps, 0)
+	descendOn(es, &random, func(weights []float64) float64 { return math.Pow(weights[0]-1, 2) + max(weights[1], 0) + random.Normal()/4 })
+	if weights := es.result(); math.Abs(weights[0]-1) > 0.3 || weights[1] != 0 {
+		t.Errorf("the weights are %v", weights)
+	}
+}
+
+func descendOn(es *descent, random *rng.Stream, loss func([]float64) float64) {
+	for range es.steps {
+		directions, losses := make([][]float64, pairsAtOnce), make([][2]float64, pairsAtOnce)
+		for pair := range directions {
+			directions[pair] = es.direction(random)
+			losses[pair] = [2]float64{loss(es.trial(directions[pair], 1)), loss(es.trial(directions[pair], -1))}
+		}
+		es.step(directions, losses, make([]float64, pairsAtOnce))
 	}
 }

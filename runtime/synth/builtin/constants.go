@@ -1,7 +1,9 @@
 package builtin
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"strconv"
 
 	"geak/lang/syntax"
@@ -11,15 +13,14 @@ import (
 
 // Constants are the numbers of a program that a tuner may change all at once.
 type Constants struct {
-	// Roles has a word for each constant. Those that share one, as the weights of a sum do, may be best
-	// moved together.
-	Roles  []string
+	All    []grammar.Constant
 	search search
 	parent *program
 }
 
-// ConstantsOf finds the constants of a request's first parent, in the function that its seed chooses.
-func ConstantsOf(ctx context.Context, request synth.Request) (Constants, error) {
+// ConstantsOf finds the constants of a request's first parent, in the function that its seed chooses. The parent
+// first gets up to some sprouts: additions of a faint weight, which a tuner may raise or do away with.
+func ConstantsOf(ctx context.Context, request synth.Request, sprouts int) (Constants, error) {
 	s, err := newSearch(ctx, request)
 	if err != nil {
 		return Constants{}, err
@@ -28,24 +29,27 @@ func ConstantsOf(ctx context.Context, request synth.Request) (Constants, error) 
 	switch {
 	case c.parent == nil:
 	case c.parent.tree != nil:
-		c.Roles = c.parent.tree.Roles()
+		for range sprouts {
+			c.parent = cmp.Or(s.beside(c.parent, s.write(s.Sprout(c.parent.tree))), c.parent)
+		}
+		c.All = c.parent.tree.Constants()
 	default:
-		for i := range fractions(c.parent) {
-			c.Roles = append(c.Roles, strconv.Itoa(i))
+		for i, e := range fractions(c.parent) {
+			c.All = append(c.All, grammar.Constant{Role: strconv.Itoa(i), Value: e.Float, High: math.Inf(1)})
 		}
 	}
 	return c, nil
 }
 
-// Scaled is the program with each constant multiplied by its factor.
-func (c Constants) Scaled(factors []float64) string {
+// With is the program with other values for its constants.
+func (c Constants) With(values []float64) string {
 	s := c.search
 	if c.parent.tree != nil {
-		return s.text(s.beside(c.parent, s.write(c.parent.tree.Scaled(factors))))
+		return s.text(s.beside(c.parent, s.write(c.parent.tree.With(values))))
 	}
 	return s.text(s.edited(c.parent, func(p *program) string {
 		for i, e := range fractions(p) {
-			*e = *grammar.Literal(threeDigits(e.Float*factors[i]), false)
+			*e = *grammar.Literal(threeDigits(values[i]), false)
 		}
 		return "its constants are tuned"
 	}))

@@ -87,16 +87,48 @@ func TestTuningKeepsTheStructure(t *testing.T) {
 	}
 }
 
+func times(factor float64, constants []Constant) (values []float64) {
+	for _, c := range constants {
+		values = append(values, factor*c.Value)
+	}
+	return values
+}
+
 func TestScaledTreesLeaveTheirRangesAndAreStillDerived(t *testing.T) {
 	for _, files := range fileSets {
 		d := designer(t, files)
-		for _, factor := range []float64{1, 5, 1e-9, 1e9} {
+		for _, factor := range []float64{1, 5, 1e-9, 1e9, 0} {
 			tree := d.Generate("Program")
-			scaled := tree.Scaled(slices.Repeat([]float64{factor}, len(tree.Roles())))
+			scaled := tree.With(times(factor, tree.Constants()))
 			if again, text := reread(t, d.Grammar, scaled); again == nil || again.key != scaled.key || factor == 1 && scaled.key != tree.key {
 				t.Fatalf("%s: times %v, %s becomes\n%s", files, factor, tree.key, text)
 			}
 		}
+	}
+}
+
+func TestASproutIsFaintAndGoesWithItsWeight(t *testing.T) {
+	d := designer(t, fileSets[0])
+	faint := func(c Constant) bool { return c.Value < Faint*c.Unit }
+	sprouted := 0
+	for range 50 {
+		tree := d.Generate("Program")
+		grown := d.Sprout(tree)
+		if grown == nil {
+			continue
+		}
+		sprouted++
+		constants := grown.Constants()
+		values, weight := times(1, constants), slices.IndexFunc(constants, faint)
+		if weight < 0 {
+			t.Fatalf("%s has no faint weight", grown.key)
+		}
+		if values[weight] = 0; grown.With(values).key != tree.key {
+			t.Fatalf("%s without its sprout is %s, not %s", grown.key, grown.With(values).key, tree.key)
+		}
+	}
+	if sprouted < 40 {
+		t.Errorf("%d of 50 trees sprout", sprouted)
 	}
 }
 

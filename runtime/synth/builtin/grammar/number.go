@@ -36,12 +36,12 @@ func (s span) around(value float64) span {
 	return s
 }
 
-// widened is as far as a number may go on the evidence of many trials. An int stays in its range, since it
-// often counts work or places.
+// widened is as far as a number may go on the evidence of many trials. An int does not fall below its
+// range, since other blocks may count on so many places.
 func (s span) widened() span {
 	const times = 8
 	if s.whole {
-		return s
+		return span{s.low, s.high * times, true}
 	}
 	return span{low: s.low / times, high: s.high * times}
 }

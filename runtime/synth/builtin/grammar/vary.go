@@ -67,6 +67,15 @@ func (d Designer) put(t, part, by *Tree) *Tree {
 
 // extend wraps a part in a block of its own sort: one more term, factor or step.
 func (d Designer) extend(t *Tree) *Tree {
+	part, b := d.pickExtension(t, func(b *Block) bool { return b.inner() >= 0 })
+	if b == nil {
+		return nil
+	}
+	return d.put(t, part, d.fill(b, maxHeight, []*Tree{part}))
+}
+
+// pickExtension draws a part of t with a block of its sort that qualifies, or two nils.
+func (d Designer) pickExtension(t *Tree, qualifies func(*Block) bool) (*Tree, *Block) {
 	type site struct {
 		part  *Tree
 		block *Block
@@ -74,16 +83,13 @@ func (d Designer) extend(t *Tree) *Tree {
 	var sites []site
 	for _, part := range t.parts() {
 		for _, b := range d.Grammar.blocks[part.block.Sort] {
-			if b.inner() >= 0 {
+			if qualifies(b) {
 				sites = append(sites, site{part, b})
 			}
 		}
 	}
-	s, ok := Pick(d.Random, sites, func(s site) float64 { return d.weight(s.block) })
-	if !ok {
-		return nil
-	}
-	return d.put(t, s.part, d.fill(s.block, maxHeight, []*Tree{s.part}))
+	s, _ := Pick(d.Random, sites, func(s site) float64 { return d.weight(s.block) })
+	return s.part, s.block
 }
 
 // shorten undoes an extension.
@@ -156,24 +162,6 @@ func (d Designer) tune(t *Tree) *Tree {
 			return span.around(value).fit(Nudge(value, span.whole, d.Random))
 		}
 		return value
-	})
-}
-
-// Roles names each constant by its block and its hole, in the order that Scaled takes them.
-func (t *Tree) Roles() (roles []string) {
-	t.renumber(func(part *Tree, i int) float64 {
-		roles = append(roles, part.block.Name+" "+part.block.holes[i].name)
-		return part.args[i].number
-	})
-	return roles
-}
-
-// Scaled returns t with each constant multiplied by its factor.
-func (t *Tree) Scaled(factors []float64) *Tree {
-	return t.renumber(func(part *Tree, i int) float64 {
-		value := part.args[i].number * factors[0]
-		factors = factors[1:]
-		return part.block.holes[i].span.widened().fit(value)
 	})
 }
 
