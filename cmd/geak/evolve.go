@@ -22,7 +22,7 @@ type evolveCmd struct {
 	Dir    string   `name:"run" required:"" placeholder:"DIR" help:"The run folder. The result is DIR/portfolio.gk."`
 	Method string   `placeholder:"NAME" help:"geak (the default, unless a flag of PIAC is given), piac, piac-rnd, piac-gap, eohs, eoh, reevo, funsearch, mcts-ahd, llamea, sample, or select, which only chooses among --from. Several, with commas, make an experiment."`
 	Runs   positive `placeholder:"N" help:"Make an experiment: a run in DIR for each method, with each of N seeds from --seed upward."`
-	Evals  positive `placeholder:"N" help:"Heuristics to evaluate, failed ones included (default: 400, or 2400 for geak with no model on a quick task)."`
+	Evals  positive `placeholder:"N" help:"Heuristics to evaluate, failed ones included (default: 400, or 3000 for geak with no model on a quick task)."`
 	Size   positive `placeholder:"K" help:"Members of the portfolio (default: 5)."`
 	Train  words    `placeholder:"INSTANCE..." help:"Training instances (default: the task's)."`
 	Test   words    `placeholder:"INSTANCE..." help:"Held-out instances for the final gap (default: the task's, or the training SPECs with another seed)."`

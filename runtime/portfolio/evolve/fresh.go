@@ -27,10 +27,10 @@ func (t target) solveFuel(program, own int64) int64 {
 	return program + own + judgingFuel
 }
 
-// usualEvaluations is the method geak's default budget: six times the paper's, where programs cost no tokens
+// usualEvaluations is the method geak's default budget: far more than the paper's, where programs cost no tokens
 // and the seed's solve takes less than a millisecond or so.
 func (t target) usualEvaluations(s Settings, inst problem.Instance) int {
-	const lightFuel = 2e6
+	const lightFuel, many = 2e6, 3000
 	job := &task.Solve{Ref: t.Ref(), Settings: s.TaskSettings, Fuel: lightFuel, TaskFuel: lightFuel}
 	if cmp.Or(s.Model.Name, builtin.Name) != builtin.Name || t.solveFuel(0, 0) > lightFuel {
 		return paperEvaluations
@@ -38,7 +38,7 @@ func (t target) usualEvaluations(s Settings, inst problem.Instance) int {
 	if result, _ := eval.NewPool(1).Run(context.Background(), eval.Task{Job: job, Instance: inst}); result.Status != eval.OK {
 		return paperEvaluations
 	}
-	return 6 * paperEvaluations
+	return many
 }
 
 // mostInstances is how large the training set may grow, by the budget, the time of a solve and memory.

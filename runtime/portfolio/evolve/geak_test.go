@@ -30,7 +30,7 @@ func TestTheDefaultIsGeakUnlessPIACIsMeant(t *testing.T) {
 			}
 		}
 	}
-	for slot, want := range map[string]int{"tsp.greedy": 2400, "tsp.aco": 400} {
+	for slot, want := range map[string]int{"tsp.greedy": 3000, "tsp.aco": 400} {
 		if log, err := journal.Read(create(t, Settings{Slot: slot})); err != nil || log.Header.Evaluations != want {
 			t.Errorf("%s gets %d evaluations: %v", slot, log.Header.Evaluations, err)
 		}
