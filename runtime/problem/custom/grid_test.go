@@ -37,13 +37,7 @@ func TestMatricesAsPeopleSaveThem(t *testing.T) {
 		",A,B,X\nA,0,3,4\nB,2,0,7.5\nC,1,9,0":                  `d has no column for "C"`,
 		",A,B,C\nA,0,3,4\nB,2,0,7.5\nC,1,9,0\nTotal,3,12,11.5": "looks like a total",
 	} {
-		path := filepath.Join(t.TempDir(), "i.json")
-		for name, content := range map[string]string{path: `{"d": "d.csv"}`, filepath.Join(filepath.Dir(path), "d.csv"): text} {
-			if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-		instances, err := custom.Format{Problem: p}.Read(path, "")
+		instances, err := readFolder(t, p, map[string]string{"i.json": `{"d": "d.csv"}`, "d.csv": text})
 		got := fmt.Sprint(err)
 		if err == nil {
 			d, _ := custom.Of(instances[0]).Field("d")
@@ -54,4 +48,45 @@ func TestMatricesAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%q gives %s, want %s", text, got, want)
 		}
 	}
+}
+
+func TestAMatrixAndATableAreMatchedByName(t *testing.T) {
+	const weights = "name,w\nA,1\nB,10\nC,100"
+	for _, fields := range []string{"data w float n\n    data d float n by n", "data d float n by n\n    data w float n"} {
+		p, err := custom.Parse("format 1\nproblem p:\n    " + fields + "\n    size n\n    def evaluate(s): return w @ d @ (w * w)\n")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, matrix := range []string{
+			"0,4,3\n6,0,5\n7,2,0",
+			",C,A,B\nC,0,7,2\nA,3,0,4\nB,5,6,0",
+			",c,a,b\nc,0,7,2\na,3,0,4\nb,5,6,0",
+			",a,b,c\nC,7,2,0\nA,0,4,3\nB,6,0,5",
+			"C,A,B\n0,7,2\n3,0,4\n5,6,0",
+			"C,0,7,2\nA,3,0,4\nB,5,6,0",
+			",C,A,B\n0,0,7,2\n1,3,0,4\n2,5,6,0",
+			",V1,V2,V3\nC,0,7,2\nA,3,0,4\nB,5,6,0",
+		} {
+			instances, err := readFolder(t, p, map[string]string{"i.json": `{"d": "d.csv", "w": "w.csv"}`, "d.csv": matrix, "w.csv": weights})
+			if err != nil {
+				t.Fatalf("%q: %v", matrix, err)
+			}
+			const want = 1*(4*100+3*1e4) + 10*(6*1+5*1e4) + 100*(7*1+2*100)
+			if cost, err := instances[0].Cost(problem.Solution{Order: []int{0, 1, 2}}); err != nil || cost != want {
+				t.Errorf("with %q and %q the cost is %v, not %v: %v", fields, matrix, cost, want, err)
+			}
+		}
+	}
+}
+
+// readFolder reads the instance i.json among some files.
+func readFolder(t *testing.T, p *custom.Problem, contents map[string]string) ([]problem.Instance, error) {
+	t.Helper()
+	folder := t.TempDir()
+	for name, content := range contents {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return custom.Format{Problem: p}.Read(filepath.Join(folder, "i.json"), "")
 }

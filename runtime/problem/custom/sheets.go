@@ -88,7 +88,7 @@ func (p *Problem) rowNames(table *files.Table, header files.Row, count int) []st
 	column := header.Column(identifiers[0])
 	for row := range table.From(header.Line + 1) {
 		if column < 0 {
-			column = slices.IndexFunc(row.Cells, func(cell string) bool { return cell != "" && !files.IsNumber(cell) })
+			column = slices.IndexFunc(row.Cells, isText)
 		}
 		break
 	}
@@ -108,39 +108,72 @@ func (p *Problem) rowNames(table *files.Table, header files.Row, count int) []st
 type names map[string][]string
 
 // align notes a sheet's names, and gives its numbers in the order of the names that are known already. Names
-// that have nothing in common with those leave the order as it is.
-func (known names) align(f problem.Field, s sheet) (problem.Value, error) {
-	for axis, length := range f.Shape {
-		places := map[string]int{}
-		for i, name := range s.names[axis] {
-			places[name] = i
-		}
-		if _, blank := places[""]; blank || len(places) != s.Shape[axis] || isNumber(length) {
-			continue
-		}
-		earlier := known[length]
-		if earlier == nil {
-			known[length] = slices.Clone(s.names[axis])
-		}
-		has := func(name string) bool {
-			_, found := places[name]
-			return found
-		}
-		if len(earlier) != len(places) || !slices.ContainsFunc(earlier, has) {
-			continue
-		}
-		if i := slices.IndexFunc(earlier, func(name string) bool { return !has(name) }); i >= 0 {
-			return s.Value, fmt.Errorf("%s has no %s for %.40q, though it has for others of the %s", f.Name, [...]string{"row", "column"}[axis], earlier[i], length)
-		}
-		width, moved := len(s.Floats)/s.Shape[0], make([]float64, len(s.Floats))
-		for at := range moved {
-			from := [2]int{at / width, at % width}
-			from[axis] = places[earlier[from[axis]]]
-			moved[at] = s.Floats[from[0]*width+from[1]]
-		}
-		s.Floats = moved
+// that have nothing in common with those leave the order as it is, but a square's two axes keep in step.
+func (known names) align(f problem.Field, s sheet) (_ problem.Value, err error) {
+	square, axes := len(f.Shape) == 2 && f.Shape[0] == f.Shape[1] && s.Shape[0] == s.Shape[1], []int{0, 1}[:len(f.Shape)]
+	if square && !slices.ContainsFunc(s.names[0], isText) && slices.ContainsFunc(s.names[1], isText) {
+		slices.Reverse(axes) // the rows are only counted
 	}
-	return s.Value, nil
+	var orders [2][]int
+	for _, axis := range axes {
+		if orders[axis], err = known.order(f.Shape[axis], s.names[axis], s.Shape[axis]); err != nil {
+			return s.Value, fmt.Errorf("%s has no %s for %w", f.Name, [...]string{"row", "column"}[axis], err)
+		}
+	}
+	if orders[0] == nil && orders[1] == nil {
+		return s.Value, nil
+	}
+	v, width := problem.Floats(make([]float64, len(s.Floats)), s.Shape...), len(s.Floats)/s.Shape[0]
+	for at := range v.Floats {
+		from := [2]int{at / width, at % width}
+		for axis, order := range orders {
+			if order == nil && square {
+				order = orders[1-axis]
+			}
+			if order != nil {
+				from[axis] = order[from[axis]]
+			}
+		}
+		v.Floats[at] = s.Floats[from[0]*width+from[1]]
+	}
+	return v, nil
+}
+
+func isText(cell string) bool { return cell != "" && !files.IsNumber(cell) }
+
+// order gives the place of each known name of a length among some more, or nil if those do not name the same things.
+// Letter case counts only where it tells two names apart.
+func (known names) order(length string, given []string, count int) (order []int, err error) {
+	exact, folded := map[string]int{}, map[string]int{}
+	for i, name := range given {
+		exact[name], folded[strings.ToLower(name)] = i, i
+	}
+	if _, blank := exact[""]; blank || len(exact) != count || isNumber(length) {
+		return nil, nil
+	}
+	if known[length] == nil {
+		known[length] = slices.Clone(given)
+	}
+	var missing []string
+	taken := make([]bool, len(given))
+	for _, name := range known[length] {
+		place, found := exact[name]
+		if !found && len(folded) == count {
+			place, found = folded[strings.ToLower(name)]
+		}
+		if !found || taken[place] {
+			missing = append(missing, name)
+			continue
+		}
+		order, taken[place] = append(order, place), true
+	}
+	switch {
+	case len(known[length]) != count || order == nil:
+		return nil, nil
+	case missing != nil:
+		return nil, fmt.Errorf("%.40q, though it has for others of the %s", missing[0], length)
+	}
+	return order, nil
 }
 
 // addSheet takes the next field from a file that an instance names.
