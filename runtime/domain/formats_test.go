@@ -72,7 +72,7 @@ func TestOneInstanceInManyFormats(t *testing.T) {
 	const rows = "0,10,15,20\n10,0,35,25\n15,35,0,30\n20,25,30,0\n"
 	triangle, loads := array("3, 2", 0, 0, 3, 0, 3, 4.5), array("1, 3", 4, 5, 6)
 	for _, texts := range [][]string{{
-		namedMatrixText, rows, pairsText, "4\n" + rows, "4 4\n" + replace(rows, ",", " "), "4\n0 10 15 20 10 0\n35 25 15 35 0 30\n20 25 30 0\n",
+		namedMatrixText, rows, pairsText, replace(pairsText, "C,D", "c,d"), "4\n" + rows, "4 4\n" + replace(rows, ",", " "), "4\n0 10 15 20 10 0\n35 25 15 35 0 30\n20 25 30 0\n",
 		"A,B,C,D\n" + rows, "0,1,2,3\n" + rows, replace(namedMatrixText, "A", "1", "B", "2", "C", "3", "D", "4"),
 		"Distances in km\n\nfrom/to" + replace(namedMatrixText, ",0", ",-"), replace(namedMatrixText, ",0", ";", ",", ";"), replace(namedMatrixText, ",0", ",9999"),
 		replace(namedMatrixText, ",0", ",inf"), namedMatrixText[strings.Index(namedMatrixText, "\n"):], replace(namedMatrixText, ",", " "),
@@ -105,7 +105,7 @@ func TestOneInstanceInManyFormats(t *testing.T) {
 		flowShopText, flowTableText, "flow shop\n3 2\n0 5 1 3\n0 4 1 8\n0 7 1 8\n", "machine,J1,J2,J3\ncut,5,4,7\nweld,3,8,8\n", "Job;cut;weld\n1;5;3\n2;4;8\n3;7;8\n",
 		"M1,M2\n5,3\n4,8\n7,8\n", "M1,M2,job,note\n5,3,1,ok\n4,8,2\n7,8,3\n", "A flowshop\n3\n2\n5 3\n4 8\n7 8\n", "3 2\n5 4 7\n3 8 8\n",
 	}, {
-		jobShopText, stepsText, "Job,Step,Machine,Processing time\n1,3,2,7\n1,1,0,5\n1,2,1,6\n2,1,2,8\n2,2,0,9\n2,3,1,4\n",
+		jobShopText, stepsText, replace(stepsText, "b,M1", "B,m1"), "Job,Step,Machine,Processing time\n1,3,2,7\n1,1,0,5\n1,2,1,6\n2,1,2,8\n2,2,0,9\n2,3,1,4\n",
 	}} {
 		for _, text := range texts[1:] {
 			if file, err := files.Parse("a", text); err != nil || problem.HashOf(file.Instances[0]) != problem.HashOf(parse(t, "a", texts[0])) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"geak/runtime/problem/files"
 )
@@ -102,6 +103,7 @@ func readSteps(src *files.Source) (*files.File, error) {
 }
 
 func numberOf(known map[string]int, name string) int {
+	name = strings.ToLower(name)
 	if _, found := known[name]; !found {
 		known[name] = len(known)
 	}

@@ -52,8 +52,8 @@ func readPairs(src *files.Source) (namedMatrix, error) {
 	names, node := []string{}, map[string]int{}
 	for row := range src.Table().From(header.Line + 1) {
 		for _, name := range [2]string{row.Cell(from), row.Cell(to)} {
-			if _, known := node[name]; !known {
-				node[name], names = len(names), append(names, name)
+			if _, known := node[strings.ToLower(name)]; !known {
+				node[strings.ToLower(name)], names = len(names), append(names, name)
 			}
 		}
 		if len(names) > MaxMatrixNodes {
@@ -71,7 +71,7 @@ func readPairs(src *files.Source) (namedMatrix, error) {
 	}
 	weights := slices.Repeat([]float64{math.NaN()}, n*n)
 	for row := range src.Table().From(header.Line + 1) {
-		if i, j := node[row.Cell(from)], node[row.Cell(to)]; i != j {
+		if i, j := node[strings.ToLower(row.Cell(from))], node[strings.ToLower(row.Cell(to))]; i != j {
 			old, w := weights[i*n+j], distance(numbers, row.Cell(values[0]), row.Line)
 			if weights[i*n+j] = w; old != w && !math.IsNaN(old) {
 				numbers.Failf(row.Line, "an earlier row gave this pair the distance %g", old)
