@@ -87,7 +87,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--geak", default="geak")
     parser.add_argument("--tasks", default="project,auction,adverts,servers,clauses")
-    parser.add_argument("--methods", default="eoh,llamea,reevo,funsearch,mcts-ahd,eohs,piac,sample")
+    parser.add_argument("--methods", default="eoh,llamea,reevo,funsearch,mcts-ahd,eohs,piac,piac-rnd,piac-gap,sample")
     parser.add_argument("--evals", type=int, default=1000)
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--log", type=Path, default=Path("methods.jsonl"))

@@ -22,7 +22,9 @@ func readGrid(table *files.Table, f problem.Field, lengths map[string]int) (grid
 	for _, row := range body {
 		width = max(width, len(row.Cells))
 	}
-	if len(headings.Cells) == width-1 { // the names have no heading
+	if unheaded := len(headings.Cells) == width-1; unheaded && !isText(body[0].Cells[0]) && isText(body[0].Cell(width-1)) {
+		headings.Cells = append(headings.Cells, "") // the names come last
+	} else if unheaded {
 		headings.Cells = slices.Insert(headings.Cells, 0, "")
 	} else if len(headings.Cells) < width { // a title
 		headings.Cells = nil

@@ -65,6 +65,7 @@ func TestAMatrixAndATableAreMatchedByName(t *testing.T) {
 			"C,A,B\n0,7,2\n3,0,4\n5,6,0",
 			"C,0,7,2\nA,3,0,4\nB,5,6,0",
 			",C,A,B\n0,0,7,2\n1,3,0,4\n2,5,6,0",
+			"B,A,C,\n2,7,0,C\n4,0,3,A\n0,6,5,B",
 			",V1,V2,V3\nC,0,7,2\nA,3,0,4\nB,5,6,0",
 		} {
 			instances, err := readFolder(t, p, map[string]string{"i.json": `{"d": "d.csv", "w": "w.csv"}`, "d.csv": matrix, "w.csv": weights})
