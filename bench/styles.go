@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"geak/compile"
 	"geak/runtime/report/table"
+	"geak/runtime/task"
 )
 
 type stylesCmd struct {
@@ -46,10 +46,7 @@ func measureStyle(t *table.Table, peer *python, p program, set instances) error 
 	cpython, pythonErr := peer.ask(r)
 	r.Numba = true
 	numba, numbaErr := peer.ask(r)
-	compiling, err := fastest(func() error {
-		_, err := compile.Source(p.text, slotOf(p.slot), compile.Options{})
-		return err
-	})
+	compiling, err := timeCompiling(p)
 	if err = errors.Join(pythonErr, numbaErr, err); err != nil {
 		return err
 	}
@@ -66,4 +63,20 @@ func measureStyle(t *table.Table, peer *python, p program, set instances) error 
 	t.Add(table.Text(p.name()), table.Text(ms(cpython.Best)), table.Text(numbaRun), table.Text(ms(got.Best)),
 		table.Text(numbaCompile), table.Text(ms(compiling)))
 	return nil
+}
+
+// timeCompiling goes from a program's text to machine code, with its task round it.
+func timeCompiling(p program) (float64, error) {
+	t, err := task.Named(p.slot)
+	if err != nil {
+		return 0, err
+	}
+	return fastest(func() error {
+		p.text += "\n" // or else the task would remember it
+		linked, err := t.Link(p.text, nil)
+		if err == nil {
+			_, err = linked.Code.MachineCode(-1)
+		}
+		return err
+	})
 }
