@@ -80,6 +80,32 @@ func TestAMatrixAndATableAreMatchedByName(t *testing.T) {
 	}
 }
 
+func TestAMatrixOnItsSideIsRefused(t *testing.T) {
+	for _, fields := range []string{"data w float n\n    data d float n by m", "data d float n by m\n    data w float n"} {
+		p, err := custom.Parse("format 1\nproblem p:\n    " + fields + "\n    size n\n    def evaluate(s): return w @ d[:, 0]\n")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for matrix, want := range map[string]string{
+			",X,Y\nB,3,4\nA,1,2": "31",
+			"X,Y\n1,2\n3,4":      "31",
+			",A,B\nA,1,2\nB,3,4": "31",
+			",A,B\nX,1,3\nY,2,4": "may be swapped",
+			",b,a\nX,3,1\nY,4,2": "may be swapped",
+		} {
+			instances, err := readFolder(t, p, map[string]string{"i.json": `{"d": "d.csv", "w": "w.csv"}`, "d.csv": matrix, "w.csv": "name,w\nA,1\nB,10"})
+			got := fmt.Sprint(err)
+			if err == nil {
+				cost, _ := instances[0].Cost(problem.Solution{Order: []int{0, 1}})
+				got = fmt.Sprint(cost)
+			}
+			if !strings.Contains(got, want) {
+				t.Errorf("with %q, %q gives %s, want %s", fields, matrix, got, want)
+			}
+		}
+	}
+}
+
 // readFolder reads the instance i.json among some files.
 func readFolder(t *testing.T, p *custom.Problem, contents map[string]string) ([]problem.Instance, error) {
 	t.Helper()

@@ -120,6 +120,12 @@ func (known names) align(f problem.Field, s sheet) (_ problem.Value, err error) 
 			return s.Value, fmt.Errorf("%s has no %s for %w", f.Name, [...]string{"row", "column"}[axis], err)
 		}
 	}
+	for _, axis := range axes {
+		if name := known.misplaced(f, s, axis); orders[axis] == nil && !square && name != "" {
+			return s.Value, fmt.Errorf("%s does not agree with another file on whether %.40q is one of the %s: a matrix's rows and columns may be swapped",
+				f.Name, name, f.Shape[axis])
+		}
+	}
 	if orders[0] == nil && orders[1] == nil {
 		return s.Value, nil
 	}
@@ -137,6 +143,33 @@ func (known names) align(f problem.Field, s sheet) (_ problem.Value, err error) 
 		v.Floats[at] = s.Floats[from[0]*width+from[1]]
 	}
 	return v, nil
+}
+
+// misplaced gives a name that is known for an axis and stands on the sheet's other one, or that stands on
+// this axis and is known for another length. Equal lengths would hide a matrix that lies on its side.
+func (known names) misplaced(f problem.Field, s sheet, axis int) string {
+	same := func(a, b []string) bool {
+		return len(a) == len(b) && slices.ContainsFunc(a, isText) && slices.Equal(foldedSet(a), foldedSet(b))
+	}
+	own := known[f.Shape[axis]]
+	if len(f.Shape) == 2 && same(own, s.names[1-axis]) {
+		return own[0]
+	}
+	for _, others := range known {
+		if own != nil && same(others, s.names[axis]) {
+			return s.names[axis][0]
+		}
+	}
+	return ""
+}
+
+func foldedSet(names []string) []string {
+	set := make([]string, len(names))
+	for i, name := range names {
+		set[i] = strings.ToLower(name)
+	}
+	slices.Sort(set)
+	return set
 }
 
 func isText(cell string) bool { return cell != "" && !files.IsNumber(cell) }
