@@ -67,7 +67,7 @@ func TestADescentRaisesAUsefulSproutAndDropsAHarmfulOne(t *testing.T) {
 	sprout := grammar.Constant{Value: 0.01, Unit: 1, High: 8}
 	random, es := rng.New(1), newDescent([]grammar.Constant{sprout, sprout}, nil, steps, 0)
 	descendOn(es, &random, func(weights []float64) float64 {
-		return math.Pow(weights[0]-1, 2) + max(weights[1], 0) + random.Normal()/4
+		return (weights[0]-1)*(weights[0]-1) + max(weights[1], 0) + random.Normal()/4
 	})
 	if weights := es.result(); math.Abs(weights[0]-1) > 0.3 || weights[1] != 0 {
 		t.Errorf("the weights are %v", weights)
