@@ -21,6 +21,7 @@ func TestMain(m *testing.M) {
 // TestScripts runs testdata/script, one file a topic. Besides testscript's own words, a
 // script has $EXAMPLES, $DATA with the condition [data], and these commands:
 //
+//	capture NAME PATTERN         sets a variable to the pattern's group in the last standard output
 //	exits STATUS PROGRAM ARG...  runs a program that must end with that status
 //	keep FILE                    adds the last standard output to a file
 //	same-results FILE FILE       compares JSON results byte for byte, times aside
@@ -46,9 +47,17 @@ func TestScripts(t *testing.T) {
 			return data != "", nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "keep": keep, "same-results": sameResults, "nats-server": natsServer,
+			"capture": capture, "exits": exits, "keep": keep, "same-results": sameResults, "nats-server": natsServer,
 		},
 	})
+}
+
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	match := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if match == nil {
+		ts.Fatalf("stdout has no %s", args[1])
+	}
+	ts.Setenv(args[0], match[1])
 }
 
 func exits(ts *testscript.TestScript, negated bool, args []string) {
