@@ -106,6 +106,23 @@ func TestAMatrixOnItsSideIsRefused(t *testing.T) {
 	}
 }
 
+func TestListsSideBySideHaveTheirOwnNames(t *testing.T) {
+	p, err := custom.Parse("format 1\nproblem p:\n    data w float n\n    data v float m\n    data d float n by m\n    size n\n    def evaluate(s): return w @ d @ v\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, table := range []string{"worker,w,task,v\nA,1,X,100\nB,10,Y,1", "task,v,,name,w\nY,1,,A,1\nX,100,,B,10"} {
+		instances, err := readFolder(t, p, map[string]string{"i.json": `{"d": "d.csv", "w": "t.csv", "v": "t.csv"}`, "d.csv": ",Y,X\nB,4,3\nA,2,1", "t.csv": table})
+		if err != nil {
+			t.Fatalf("%q: %v", table, err)
+		}
+		const want = 1*(1*100+2) + 10*(3*100+4)
+		if cost, err := instances[0].Cost(problem.Solution{Order: []int{0, 1}}); err != nil || cost != want {
+			t.Errorf("with %q the cost is %v, not %v: %v", table, cost, want, err)
+		}
+	}
+}
+
 // readFolder reads the instance i.json among some files.
 func readFolder(t *testing.T, p *custom.Problem, contents map[string]string) ([]problem.Instance, error) {
 	t.Helper()

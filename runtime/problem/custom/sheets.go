@@ -73,7 +73,7 @@ func (p *Problem) readNamedColumn(table *files.Table, f problem.Field, heading s
 	numbers := table.Decimals()
 	cells := readColumn(table, header, p.column(wanted, header), numbers)
 	if f.Shape != nil {
-		return sheet{problem.Floats(cells, len(cells)), [2][]string{p.rowNames(table, header, len(cells))}}, numbers.Err()
+		return sheet{problem.Floats(cells, len(cells)), [2][]string{p.rowNames(table, header, f, p.column(wanted, header), len(cells))}}, numbers.Err()
 	}
 	if cells = slices.Compact(cells); len(cells) != 1 {
 		return sheet{}, cmp.Or(numbers.Err(), files.Errorf(header.Line, "%s is one number, and its column holds %d", f.Name, len(cells)))
@@ -84,10 +84,21 @@ func (p *Problem) readNamedColumn(table *files.Table, f problem.Field, heading s
 var identifiers = []string{"name", "id", "label", "key", "code", "index", "no", "nr", "number"}
 
 // rowNames are the cells of a table's column of names, else of its first of text, else of one that numbers its rows.
-func (p *Problem) rowNames(table *files.Table, header files.Row, count int) []string {
-	column := header.Column(identifiers[0])
+// Where lists stand side by side, the field in column at takes the text on its left that is no other list's.
+func (p *Problem) rowNames(table *files.Table, header files.Row, f problem.Field, at, count int) []string {
+	column, start, beside := header.Column(identifiers[0]), 0, false
+	for _, other := range p.data {
+		if k := p.column(other, header); k >= 0 && len(other.Shape) == 1 && other.Shape[0] != f.Shape[0] {
+			if beside = true; k < at {
+				start = max(start, k+1)
+			}
+		}
+	}
 	for row := range table.From(header.Line + 1) {
-		if column < 0 {
+		own := slices.IndexFunc(row.Cells[min(start, len(row.Cells)):min(at, len(row.Cells))], isText)
+		if beside && own >= 0 && (column < start || column > at) {
+			column = start + own
+		} else if column < 0 {
 			column = slices.IndexFunc(row.Cells, isText)
 		}
 		break

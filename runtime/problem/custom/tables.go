@@ -141,7 +141,8 @@ func (p *Problem) readTable(src *files.Source) (*files.File, error) {
 		case f.Shape != nil && cells == nil:
 			return nil, files.Errorf(header.Line, "problem %s needs a column %s, and the table has %.200q", p.Kind, f.Name, header.Cells)
 		case f.Shape != nil:
-			values[f.Name], _ = known.align(f, sheet{problem.Floats(cells, len(cells)), [2][]string{p.rowNames(table, header, len(cells))}}) // one table agrees with itself
+			rows := p.rowNames(table, header, f, p.column(f, header), len(cells))
+			values[f.Name], _ = known.align(f, sheet{problem.Floats(cells, len(cells)), [2][]string{rows}}) // one table agrees with itself
 			continue
 		case f.Name == "capacity" && src.Capacity > 0:
 			cells = []float64{src.Capacity}
