@@ -87,9 +87,9 @@ func TestAMatrixOnItsSideIsRefused(t *testing.T) {
 			t.Fatal(err)
 		}
 		for matrix, want := range map[string]string{
-			",X,Y\nB,3,4\nA,1,2": "31",
-			"X,Y\n1,2\n3,4":      "31",
-			",A,B\nA,1,2\nB,3,4": "31",
+			",X,Y\nB,3,4\nA,1,2": "a cost of 31.",
+			"X,Y\n1,2\n3,4":      "a cost of 31.",
+			",A,B\nA,1,2\nB,3,4": "a cost of 31.",
 			",A,B\nX,1,3\nY,2,4": "may be swapped",
 			",b,a\nX,3,1\nY,4,2": "may be swapped",
 		} {
@@ -97,7 +97,7 @@ func TestAMatrixOnItsSideIsRefused(t *testing.T) {
 			got := fmt.Sprint(err)
 			if err == nil {
 				cost, _ := instances[0].Cost(problem.Solution{Order: []int{0, 1}})
-				got = fmt.Sprint(cost)
+				got = fmt.Sprintf("a cost of %v.", cost)
 			}
 			if !strings.Contains(got, want) {
 				t.Errorf("with %q, %q gives %s, want %s", fields, matrix, got, want)

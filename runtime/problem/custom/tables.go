@@ -128,7 +128,8 @@ func (p *Problem) readTable(src *files.Source) (*files.File, error) {
 	numbers, values, known := table.Decimals(), map[string]problem.Value{}, names{}
 	var matrices []problem.Field
 	for _, f := range p.data {
-		cells := readColumn(table, header, p.column(f, header), numbers)
+		at := p.column(f, header)
+		cells := readColumn(table, header, at, numbers)
 		switch {
 		case numbers.Failed():
 			return nil, numbers.Err()
@@ -141,8 +142,7 @@ func (p *Problem) readTable(src *files.Source) (*files.File, error) {
 		case f.Shape != nil && cells == nil:
 			return nil, files.Errorf(header.Line, "problem %s needs a column %s, and the table has %.200q", p.Kind, f.Name, header.Cells)
 		case f.Shape != nil:
-			rows := p.rowNames(table, header, f, p.column(f, header), len(cells))
-			values[f.Name], _ = known.align(f, sheet{problem.Floats(cells, len(cells)), [2][]string{rows}}) // one table agrees with itself
+			values[f.Name], _ = known.align(f, p.vectorSheet(table, header, f, at, cells)) // one table agrees with itself
 			continue
 		case f.Name == "capacity" && src.Capacity > 0:
 			cells = []float64{src.Capacity}
